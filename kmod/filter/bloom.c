@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "bloom.h"
+
+int bg_bloom_init(struct bg_bloom *bloom, const struct bloomgate_bloom *shape)
+{
+	bloom->shape = *shape;
+	bloom->bits_set = 0;
+	bg_hasher_init(&bloom->hasher, shape->seed[0], shape->seed[1]);
+	bloom->bits =
+		bg_table_alloc((size_t)shape->blocks * BLOOMGATE_BLOCK_BYTES);
+	return bloom->bits ? 0 : -ENOMEM;
+}
+
+void bg_bloom_destroy(struct bg_bloom *bloom)
+{
+	kvfree(bloom->bits);
+}
+
+/* Returns whether the key was absent. Only such keys use up capacity. */
+bool bg_bloom_add(struct bg_bloom *bloom, u64 hash)
+{
+	struct bg_bloom_half half;
+	unsigned int i, fresh = 0;
+
+	for (i = 0; i < 2; i++) {
+		bg_bloom_locate(bloom, hash, i, &half);
+		fresh += bg_bits_set(half.block, half.positions, half.count);
+	}
+	bloom->bits_set += fresh;
+	bloom->shape.keys += fresh > 0;
+	return fresh;
+}
+
+/* ORs in blocks of a filter with the same shape; @bits may be unaligned. */
+void bg_bloom_merge(struct bg_bloom *bloom, u32 first_block, const void *bits,
+		    u32 blocks)
+{
+	__le64 *word = bloom->bits + first_block * BG_BLOCK_WORDS;
+	const u8 *from = bits;
+	size_t i;
+
+	for (i = 0; i < blocks * BG_BLOCK_WORDS; i++, word++) {
+		u64 fresh = get_unaligned_le64(from + i * sizeof(*word)) &
+			    ~le64_to_cpu(*word);
+
+		bloom->bits_set += hweight64(fresh);
+		WRITE_ONCE(*word, *word | cpu_to_le64(fresh));
+	}
+}
+
+/* Fills in one of @positions for each probe. */
+void bg_bloom_explain(const struct bg_bloom *bloom, u64 hash,
+		      struct bloomgate_position *positions)
+{
+	struct bg_bloom_half half;
+	unsigned int i, j;
+
+	for (i = 0; i < 2; i++) {
+		bg_bloom_locate(bloom, hash, i, &half);
+		for (j = 0; j < half.count; j++, positions++) {
+			const u16 *at = &half.positions[j];
+
+			positions->bit =
+				(half.block - bloom->bits) * 64ULL + *at;
+			positions->is_set = bg_bits_test(half.block, at, 1);
+			positions->reserved = 0;
+		}
+	}
+}

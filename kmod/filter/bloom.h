@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The filter of a bloom set. A classic filter scatters a key's probes, and so
+ * takes a cache miss for each. Putting them all in one cache line costs up to
+ * 15% more bits for the same error rate, since some lines get crowded. Two
+ * lines a key, fetched together, come within 4% of the classic size.
+ *
+ * Writers exclude each other; readers take no lock.
+ */
+#ifndef BG_FILTER_BLOOM_H
+#define BG_FILTER_BLOOM_H
+
+#include "bits.h"
+#include "hash.h"
+
+#define BG_BLOCK_WORDS (BLOOMGATE_BLOCK_BYTES / sizeof(__le64))
+
+struct bg_bloom {
+	__le64 *bits;
+	struct bloomgate_bloom shape;
+	u64 bits_set;
+	struct bg_hasher hasher;
+};
+
+/* Half of a key's probes. */
+struct bg_bloom_half {
+	__le64 *block;
+	unsigned int count;
+	u16 positions[BLOOMGATE_MAX_PROBES / 2];
+};
+
+int bg_bloom_init(struct bg_bloom *bloom, const struct bloomgate_bloom *shape);
+void bg_bloom_destroy(struct bg_bloom *bloom);
+bool bg_bloom_add(struct bg_bloom *bloom, u64 hash);
+void bg_bloom_merge(struct bg_bloom *bloom, u32 first_block, const void *bits,
+		    u32 blocks);
+void bg_bloom_explain(const struct bg_bloom *bloom, u64 hash,
+		      struct bloomgate_position *positions);
+
+static inline __le64 *bg_bloom_block(const struct bg_bloom *bloom, u64 hash,
+				     bool second)
+{
+	u64 fraction = second ? (u32)hash : hash >> 32;
+
+	return bloom->bits +
+	       (fraction * bloom->shape.blocks >> 32) * BG_BLOCK_WORDS;
+}
+
+static inline void bg_bloom_locate(const struct bg_bloom *bloom, u64 hash,
+				   bool second, struct bg_bloom_half *half)
+{
+	/* Multipliers with good spectral figures (Steele and Vigna, 2021). */
+	const u64 step = second ? 0xf1357aea2e62a9c5ULL : 0xd1342543de82ef95ULL;
+	unsigned int i;
+
+	half->block = bg_bloom_block(bloom, hash, second);
+	half->count = (bloom->shape.probes + !second) / 2;
+	for (i = 0; i < half->count; i++) {
+		hash *= step;
+		half->positions[i] = hash >> 55;
+	}
+}
+
+/* A batch calls this for each key first, so that the cache misses overlap. */
+static inline void bg_bloom_prefetch(const struct bg_bloom *bloom, u64 hash)
+{
+	__builtin_prefetch(bg_bloom_block(bloom, hash, false));
+	__builtin_prefetch(bg_bloom_block(bloom, hash, true));
+}
+
+static inline bool bg_bloom_test(const struct bg_bloom *bloom, u64 hash)
+{
+	struct bg_bloom_half half;
+
+	__builtin_prefetch(bg_bloom_block(bloom, hash, true));
+	bg_bloom_locate(bloom, hash, false, &half);
+	if (!bg_bits_test(half.block, half.positions, half.count))
+		return false;
+	bg_bloom_locate(bloom, hash, true, &half);
+	return bg_bits_test(half.block, half.positions, half.count);
+}
+
+#endif /* BG_FILTER_BLOOM_H */

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The keyed hash of names and addresses: NH, from UMAC (Black et al., 1999),
+ * on 64-bit words, then a mixer. Two keys chosen without knowing the seed
+ * collide with a chance near 2^-64. That is all a table needs, at one
+ * multiplication for 16 bytes; siphash would double the cost of a query.
+ *
+ * Stored bloom sets depend on every value computed here, on any machine.
+ */
+#ifndef BG_FILTER_HASH_H
+#define BG_FILTER_HASH_H
+
+#include "env.h"
+
+struct bg_hasher {
+	u64 fold;
+	u64 pads[BLOOMGATE_MAX_NAME / sizeof(u64)];
+};
+
+struct bg_hash_sum {
+	u64 low, high;
+};
+
+/* The output function of SplitMix64. */
+static inline u64 bg_hash_mix(u64 x)
+{
+	x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9ULL;
+	x = (x ^ x >> 27) * 0x94d049bb133111ebULL;
+	return x ^ x >> 31;
+}
+
+static inline void bg_hasher_init(struct bg_hasher *hasher, u64 seed0,
+				  u64 seed1)
+{
+	const u64 step = 0x9e3779b97f4a7c15ULL;
+	size_t i;
+
+	hasher->fold = bg_hash_mix(bg_hash_mix(seed0) + seed1) | 1;
+	for (i = 0; i < ARRAY_SIZE(hasher->pads); i++) {
+		seed0 += step;
+		hasher->pads[i] = bg_hash_mix(bg_hash_mix(seed0) + seed1);
+	}
+}
+
+static inline void bg_hash_absorb(struct bg_hash_sum *sum, const u64 *pads,
+				  u64 a, u64 b)
+{
+	u64 low = (a + pads[0]) * (b + pads[1]);
+
+	sum->low += low;
+	sum->high += mul_u64_u64_shr(a + pads[0], b + pads[1], 64) +
+		     (sum->low < low);
+}
+
+static inline u64 bg_hash_finish(const struct bg_hasher *hasher,
+				 const struct bg_hash_sum *sum)
+{
+	return bg_hash_mix(sum->low + sum->high * hasher->fold);
+}
+
+/* @tag tells apart keys that have the same two words. */
+static inline u64 bg_hash_words(const struct bg_hasher *hasher, u64 a, u64 b,
+				u32 tag)
+{
+	struct bg_hash_sum sum = { .high = tag };
+
+	bg_hash_absorb(&sum, hasher->pads, a, b);
+	return bg_hash_finish(hasher, &sum);
+}
+
+/* @length is 1 to BLOOMGATE_MAX_NAME. Reads overlap rather than overrun. */
+static inline u64 bg_hash_name(const struct bg_hasher *hasher, const u8 *name,
+			       size_t length)
+{
+	struct bg_hash_sum sum = { .high = length };
+	const u8 *end = name + length;
+	const u64 *pads = hasher->pads;
+	u64 a, b;
+
+	for (; end - name > 16; name += 16, pads += 2)
+		bg_hash_absorb(&sum, pads, get_unaligned_le64(name),
+			       get_unaligned_le64(name + 8));
+	if (length >= 8) {
+		a = get_unaligned_le64(end - min_t(size_t, length, 16));
+		b = get_unaligned_le64(end - 8);
+	} else if (length >= 4) {
+		a = get_unaligned_le32(name);
+		b = get_unaligned_le32(end - 4);
+	} else {
+		a = name[0] | name[length / 2] << 8;
+		b = end[-1];
+	}
+	bg_hash_absorb(&sum, pads, a, b);
+	return bg_hash_finish(hasher, &sum);
+}
+
+#endif /* BG_FILTER_HASH_H */

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The exact table of IPv4 ranges: immutable, and four bytes for most ranges.
+ *
+ * The top bits of an address pick a bucket, a run of sorted entries; there are
+ * as many such bits as give a bucket about eight. An entry need not repeat
+ * them, which leaves room for the range's length and label in one word:
+ *
+ *	| first address << bits | span: bits - 8 | label: 8 |
+ *
+ * With 16 bits, 192.0.2.8-192.0.2.11 of list 5 is 0x02080305 in bucket 0xc000.
+ * The span is the length less one. All ones means "up to the next entry or the
+ * bucket's end", and then an entry with BG_NO_LABEL may follow to close it. A
+ * range that crosses buckets has an entry in each.
+ */
+#ifndef BG_FILTER_RANGES4_H
+#define BG_FILTER_RANGES4_H
+
+#include "front.h"
+
+struct bg_ranges4 {
+	struct bg_front front;
+	u32 *buckets; /* each one's first entry, then the number of entries */
+	u32 *entries;
+	unsigned int bits;
+};
+
+/* Where a walk has got to; it starts zeroed. */
+struct bg_cursor {
+	u32 bucket, position;
+};
+
+/* @ranges ascend and are disjoint. Destroy the table even if this fails. */
+int bg_ranges4_build(struct bg_ranges4 *table,
+		     const struct bloomgate_range4 *ranges, u32 count);
+void bg_ranges4_destroy(struct bg_ranges4 *table);
+size_t bg_ranges4_bytes(const struct bg_ranges4 *table);
+bool bg_ranges4_next(const struct bg_ranges4 *table, struct bg_cursor *cursor,
+		     struct bloomgate_range4 *range);
+u8 bg_ranges4_find(const struct bg_ranges4 *table, u32 addr);
+
+#endif /* BG_FILTER_RANGES4_H */
