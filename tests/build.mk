@@ -1,0 +1,91 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# The test targets; docs/testing.md describes them. A tests/*/*.mk may extend:
+#   UNIT_TESTS     cmocka programs that run on the host
+#   GUEST_TESTS    cmocka programs that run in the VM
+#   HOST_PROGRAMS  helpers of tests/host/*.sh
+#   GUEST_PROGRAMS helpers of tests/system/*.sh, which run in the VM
+#   TEST_PACKAGES  Debian packages that `make test` installs
+#   GUEST_PACKAGES those that it only unpacks for the VM: servers, PAM modules
+#   TIDY_FLAGS     include paths that clang-tidy needs
+
+KERNEL ?= 6.12
+KERNELS := 6.1 6.12
+LINTERS := clang-tidy checkpatch shellcheck clang-format
+
+VM_PACKAGES := qemu-system-x86 busybox-static cpio kmod xz-utils libelf1 \
+	iproute2 iputils-ping
+TEST_PACKAGES += $(VM_PACKAGES) libcmocka-dev clang-format clang-tidy \
+	shellcheck sparse perl
+
+# T picks suites by file name, without directory or ending; % is a wildcard.
+T ?= %
+pick = $(strip $(foreach suite,$(1),\
+	$(if $(filter $(basename $(notdir $(T))),$(basename $(notdir $(suite)))),$(suite))))
+HOST_SCRIPTS := $(call pick,$(sort $(wildcard tests/host/*-*.sh)))
+GUEST_SCRIPTS := $(call pick,$(sort $(wildcard tests/system/*-*.sh)))
+HOST_SUITES := $(call pick,$(UNIT_TESTS)) $(HOST_SCRIPTS)
+GUEST_SUITES := $(call pick,$(GUEST_TESTS)) $(GUEST_SCRIPTS)
+
+# $(call in_vm,KERNEL) COMMAND...
+in_vm = BUILD=$(BUILD) KERNEL=$(1) UNPACK='$(sort $(GUEST_PACKAGES))' \
+	MODULE=$(abspath $(call module_for,$(1))) \
+	PASS='CASE VERBOSE SUITE_TIMEOUT SEED $(PASS)' tests/vm/run
+module_for = $(MODULE_BUILD)/module-$(1)/bloomgate.ko
+# $(call summarise,ARGUMENTS): make on every core, and count the cases.
+summarise = tests/summary $(MAKE) -sk -j$(shell nproc) -Otarget $(1)
+
+.PHONY: test suite lint vm test-packages vm-packages host-suites \
+	$(LINTERS:%=lint-%)
+
+test: test-packages
+	+@$(call summarise,$(KERNELS:%=guest-suites-%) host-suites \
+		$(KERNELS:%=sparse-%) $(LINTERS:%=lint-%))
+
+suite:
+	+@tests/summary $(MAKE) -s $(if $(strip $(HOST_SUITES)),host-suites) \
+		$(if $(strip $(GUEST_SUITES)),guest-suites-$(KERNEL)) nothing
+
+nothing:
+	@:
+
+lint:
+	+@tests/summary $(MAKE) -sk $(LINTERS:%=lint-%)
+
+# RUN reaches the guest's shell as typed, with make expanding nothing in it.
+unexport RUN
+vm: export GUEST_COMMAND := $(value RUN)
+vm: vm-packages
+	+@$(MAKE) -s programs $(GUEST_PROGRAMS) $(call module_for,$(KERNEL)) >&2
+	@$(call in_vm,$(KERNEL)) $(if $(value RUN),bash -c "$$GUEST_COMMAND")
+
+test-packages:
+	@tests/install-packages $(sort $(BUILD_PACKAGES) $(TEST_PACKAGES))
+
+vm-packages:
+	@tests/install-packages $(sort $(BUILD_PACKAGES) $(VM_PACKAGES)) \
+		libcmocka-dev >&2
+
+host-suites: $(HOST_SUITES) $(if $(HOST_SCRIPTS),programs $(HOST_PROGRAMS))
+	@BUILD=$(abspath $(BUILD)) tests/run $(HOST_SUITES)
+
+guest-suites-%: $(call module_for,%) $(GUEST_SUITES) \
+		$(if $(GUEST_SCRIPTS),programs $(GUEST_PROGRAMS))
+	@TIMEOUT=$(or $(TIMEOUT),900) $(call in_vm,$*) tests/run $(GUEST_SUITES)
+
+$(LINTERS:%=lint-%): export TIDY_FLAGS += -std=gnu11 -O2 $(BG_CPPFLAGS)
+$(LINTERS:%=lint-%): lint-%:
+	@tests/lint $* $(FILES)
+
+.PRECIOUS: $(call module_for,%)
+$(call module_for,%): $(MODULE_SOURCES)
+	@kernel=$$(tests/vm/kernel $*) && \
+		$(call kbuild,$$kernel/build,$(@D),W=1 KCFLAGS=-Werror $(KBUILD_FLAGS))
+
+# The kernel's own headers are not clean, so only findings in ours count.
+sparse-%: $(call module_for,%)
+	@kernel=$$(tests/vm/kernel $*) && log=$(<D)/sparse.log && \
+	if ($(call kbuild,$$kernel/build,$(<D),W=1 KCFLAGS=-Werror C=2)) >$$log 2>&1 && \
+		! grep -E '/(kmod|uapi)/[^ ]*: (warning|error)' $$log; \
+	then echo 'pass lint: sparse and W=1 on $*'; \
+	else echo 'FAIL lint: sparse and W=1 on $*'; tail $$log; false; fi
