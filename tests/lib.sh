@@ -81,7 +81,8 @@ workload() {
 }
 
 run_case() {
-	deferred=
+	local code deferred=
+
 	trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: status $? from: $BASH_COMMAND" >&2' ERR
 	trap 'code=$?; trap - ERR; set +e; eval "$deferred"; exit $code' EXIT
 	set -eEuo pipefail
