@@ -20,7 +20,12 @@
 #define CONFIG_DEFAULT_PATH "/etc/bloomgate/bloomgate.conf"
 
 /* The positions of the sets that always exist. */
-enum { CONFIG_BLOCK, CONFIG_ALLOW, CONFIG_USERS, CONFIG_BUILT_IN_SETS };
+enum {
+	CONFIG_BLOCK,
+	CONFIG_ALLOW,
+	CONFIG_USERS,
+	CONFIG_BUILT_IN_SETS
+};
 
 /* Where a section starts; @file is NULL if there is no such section. */
 struct config_place {
@@ -64,7 +69,8 @@ struct config_set {
 	size_t interface_count;
 	struct bloomgate_ports ports[BLOOMGATE_MAX_PORTS];
 	size_t port_count;
-	size_t lists[BLOOMGATE_MAX_LISTS]; /* by label: position in config.lists */
+	size_t lists
+		[BLOOMGATE_MAX_LISTS]; /* by label: position in config.lists */
 	size_t list_count;
 };
 
@@ -88,7 +94,8 @@ struct config_crowdsec {
 };
 
 struct config {
-	struct config_set sets[BLOOMGATE_MAX_SETS]; /* the built-in ones first */
+	struct config_set
+		sets[BLOOMGATE_MAX_SETS]; /* the built-in ones first */
 	size_t set_count;
 	struct config_list *lists; /* in the order of the files */
 	size_t list_count;
@@ -103,7 +110,13 @@ struct config *config_parse(const char *text, char **error);
 struct config *config_load(const char *path, char **error);
 void config_free(struct config *config);
 
-/* NULL if there is none. */
+/* The config's words for the kernel's numbers. */
+extern const char *const config_type_names[];
+extern const char *const config_action_names[];
+extern const char *const config_direction_names[];
+const char *config_protocol_name(uint8_t number); /* NULL if it has no ports */
+
+/* Letter case does not matter. NULL if there is none. */
 const struct config_set *config_find_set(const struct config *config,
 					 const char *name);
 const struct config_list *config_find_list(const struct config *config,

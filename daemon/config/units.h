@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /*
  * Durations, counts and rates, as people write them in the config and on the
  * command line. A parser returns NULL, or the reason why the text is no good.
