@@ -40,6 +40,9 @@ size_t range_format(const struct range *range, char text[RANGE_TEXT_SIZE]);
 void range_from_prefix(struct range *range, enum family family,
 		       const void *address, unsigned int length);
 
+/* Turns a range of IPv4-mapped addresses into IPv4. */
+void range_unmap(struct range *range);
+
 /* The length of the prefix that @range is, or -1 if it is not one. */
 int range_prefix_length(const struct range *range);
 
