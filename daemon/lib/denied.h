@@ -16,7 +16,7 @@
 #define DENIED_FILE "denied-names"
 #define DENIED_PATH "/var/lib/bloomgate/" DENIED_FILE
 
-/* A writer keeps its first error for denied_commit(), and may be NULL. */
+/* One at a time. It keeps its first error for denied_commit(); NULL is one. */
 struct denied_writer;
 
 struct denied_writer *denied_begin(const char *path);

@@ -79,6 +79,21 @@ int device_query(int device, const struct device_batch *batch)
 	return submit(device, BLOOMGATE_IOC_QUERY, batch);
 }
 
+int device_query_one(int device, const char *set, uint32_t flags,
+		     const struct bloomgate_key *key,
+		     struct bloomgate_match *match)
+{
+	int32_t verdict = BLOOMGATE_ABSENT;
+	const struct device_batch batch = { .set = set,
+					    .flags = flags,
+					    .count = 1,
+					    .keys = key,
+					    .results = &verdict,
+					    .matches = match };
+
+	return device_query(device, &batch) ?: verdict;
+}
+
 int device_flush(int device, const char *set, const char *owner)
 {
 	struct bloomgate_flush flush = { 0 };

@@ -32,6 +32,10 @@ int device_info(int device, struct bloomgate_info *info);
 int device_add(int device, const struct device_batch *batch);
 int device_remove(int device, const struct device_batch *batch);
 int device_query(int device, const struct device_batch *batch);
+/* Returns the verdict. @match may be NULL. */
+int device_query_one(int device, const char *set, uint32_t flags,
+		     const struct bloomgate_key *key,
+		     struct bloomgate_match *match);
 /* Returns how many bans were lifted. */
 int device_flush(int device, const char *set, const char *owner);
 int device_pause(int device, uint32_t seconds);

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: LGPL-2.1-or-later
+/* This runs inside sshd and login, so it trusts no offset in the file. */
+#include "lib/denied.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "kmod/filter/bloom.h"
+#include "lib/denied_format.h"
+
+struct search {
+	const char *file;
+	size_t size;
+	const char *name;
+	size_t length;
+	int64_t now;
+	enum bloomgate_verdict verdict;
+	struct bloomgate_match *match;
+};
+
+static const void *record_at(const struct search *search, uint64_t offset,
+			     uint64_t size)
+{
+	return offset + size <= search->size ? search->file + offset : NULL;
+}
+
+/* The first source that allows wins, or else the first that denies. */
+static bool found_in(struct search *search, uint32_t offset,
+		     enum bloomgate_verdict verdict)
+{
+	const struct denied_source *source =
+		record_at(search, offset, sizeof(*source));
+	struct bloomgate_match *match = search->match;
+
+	if (!source)
+		return false;
+	if (search->verdict == BLOOMGATE_ALLOWED ||
+	    (search->verdict != BLOOMGATE_ABSENT && !source->allows))
+		return true;
+	search->verdict = source->allows ? BLOOMGATE_ALLOWED : verdict;
+	memcpy(match->set, source->set, sizeof(match->set) - 1);
+	memcpy(match->source, source->list_or_owner, sizeof(match->source) - 1);
+	return true;
+}
+
+static bool compare_name(struct search *search, uint32_t offset)
+{
+	const struct denied_name *name =
+		record_at(search, offset, sizeof(*name));
+
+	if (!name || !record_at(search, offset, sizeof(*name) + name->last + 1))
+		return false;
+	if (name->last + 1U != search->length ||
+	    memcmp(name->text, search->name, search->length) != 0 ||
+	    (name->ends && name->ends <= search->now))
+		return true;
+	return found_in(search, name->source, BLOOMGATE_LISTED);
+}
+
+static uint64_t hash_name(const struct search *search, struct bg_hasher *hasher,
+			  uint64_t seed0, uint64_t seed1)
+{
+	bg_hasher_init(hasher, seed0, seed1);
+	return bg_hash_name(hasher, (const u8 *)search->name, search->length);
+}
+
+static bool search_names(struct search *search,
+			 const struct denied_header *header)
+{
+	const uint32_t *index =
+		(const uint32_t *)(search->file + header->index);
+	struct bg_hasher hasher;
+	uint32_t slot = denied_first_slot(
+		hash_name(search, &hasher, header->seed[0], header->seed[1]),
+		header->slots);
+
+	for (uint32_t left = header->slots; left; left--) {
+		if (!index[slot])
+			return true;
+		if (!compare_name(search, index[slot]))
+			return false;
+		slot = denied_next_slot(slot, header->slots);
+	}
+	return false;
+}
+
+static bool search_bloom(struct search *search,
+			 const struct denied_bloom *record)
+{
+	struct bg_bloom bloom = { .shape = record->shape };
+	const struct bloomgate_bloom *shape = &bloom.shape;
+
+	bloom.bits = (__le64 *)record_at(
+		search, (const char *)(record + 1) - search->file,
+		(uint64_t)shape->blocks * BLOOMGATE_BLOCK_BYTES);
+	if (!bloom.bits || !shape->blocks || !shape->probes ||
+	    shape->probes > BLOOMGATE_MAX_PROBES)
+		return false;
+	return !bg_bloom_test(&bloom,
+			      hash_name(search, &bloom.hasher, shape->seed[0],
+					shape->seed[1])) ||
+	       found_in(search, record->source, BLOOMGATE_MAYBE);
+}
+
+static bool search_blooms(struct search *search, uint32_t offset)
+{
+	while (offset) {
+		const struct denied_bloom *bloom;
+
+		if (offset % _Alignof(struct denied_bloom))
+			return false;
+		bloom = record_at(search, offset, sizeof(*bloom));
+		if (!bloom || bloom->previous >= offset ||
+		    !search_bloom(search, bloom))
+			return false;
+		offset = bloom->previous;
+	}
+	return true;
+}
+
+static bool search_file(struct search *search)
+{
+	const struct denied_header *header = (const void *)search->file;
+
+	return !memcmp(header->magic, DENIED_MAGIC, sizeof(header->magic)) &&
+	       header->version == DENIED_VERSION &&
+	       header->index % sizeof(uint32_t) == 0 &&
+	       header->index + (uint64_t)header->slots * sizeof(uint32_t) ==
+		       search->size &&
+	       search_names(search, header) &&
+	       search_blooms(search, header->last_bloom);
+}
+
+static int map_file(struct search *search, int file)
+{
+	struct stat status;
+
+	if (fstat(file, &status))
+		return -errno;
+	search->size = status.st_size;
+	if (!S_ISREG(status.st_mode) ||
+	    search->size < sizeof(struct denied_header))
+		return -EBADMSG;
+	search->file = mmap(NULL, search->size, PROT_READ, MAP_SHARED, file, 0);
+	return search->file == MAP_FAILED ? -errno : 0;
+}
+
+int denied_search(const char *path, const char *name, size_t length,
+		  int64_t now, struct bloomgate_match *match)
+{
+	struct search search = {
+		.name = name, .length = length, .now = now, .match = match
+	};
+	const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	int result;
+
+	memset(match, 0, sizeof(*match));
+	if (file < 0)
+		return -errno;
+	result = map_file(&search, file);
+	close(file);
+	if (result)
+		return result;
+	result = search_file(&search) ? (int)search.verdict : -EBADMSG;
+	munmap((void *)search.file, search.size);
+	return result;
+}
