@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: LGPL-2.1-or-later */
 /* Users' text, made safe for a terminal, a log or a tab-separated line. */
 #ifndef KEYS_ESCAPE_H
 #define KEYS_ESCAPE_H

@@ -26,7 +26,7 @@ struct reader;
 struct reader_source {
 	const char *path; /* opened by the caller's process; "-" is stdin */
 	const char *name; /* for messages, if not @path; must hold no secret */
-	const char *copy; /* if set, a file to create with the very bytes read */
+	const char *copy; /* if set, a file to create from a regular @path */
 };
 
 struct reader_request {
@@ -89,6 +89,10 @@ struct reader_download {
 	unsigned int timeout_seconds; /* for all of it; 0 is ten minutes */
 	uint64_t max_bytes; /* 0 is READER_MAX_BYTES */
 	int body; /* an empty file, open for writing */
+
+	/* If set, called now and then; @total is 0 while it is not known. */
+	void (*progress)(uint64_t done, uint64_t total, void *context);
+	void *context;
 };
 
 struct reader_response {
@@ -103,7 +107,7 @@ struct reader_response {
 
 /*
  * Starts the READER_PROGRAM that lies beside this executable, without waiting
- * for it. Returns NULL with errno set. reader_stop() kills and reaps it, and
+ * for it. Returns NULL with errno set. reader_stop() ends and reaps it, and
  * takes NULL.
  */
 struct reader *reader_start(void);
