@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <linux/ip.h>
+#include <linux/ipv6.h>
+#include <linux/netdevice.h>
+#include <linux/ratelimit.h>
+
+#include "events.h"
+#include "main.h"
+
+/* The message that is gathering changes, all of one set and process. */
+static struct {
+	struct sk_buff *skb;
+	void *header;
+	struct nlattr *records;
+	char set[BLOOMGATE_SET_SIZE];
+	u32 pid;
+	bool stopped;
+} pending;
+
+static struct ratelimit_state drop_limit = RATELIMIT_STATE_INIT_FLAGS(
+	drop_limit, HZ, BLOOMGATE_DROPS_PER_SECOND, RATELIMIT_MSG_ON_RELEASE);
+static atomic64_t drops_skipped;
+
+/* Appends a struct bloomgate_ban to @skb, if it fits. */
+bool bg_ban_record_put(struct sk_buff *skb, const struct bg_ban *ban,
+		       enum bloomgate_change change)
+{
+	bool ended = change == BLOOMGATE_REMOVED || change == BLOOMGATE_EXPIRED;
+	size_t owner_size = strlen(ban->owner) + 1;
+	struct bloomgate_ban record = {
+		.size = ALIGN(sizeof(record) + owner_size +
+				      bg_key_size(&ban->key),
+			      8),
+		.length = ban->key.length,
+		.type = ban->key.type,
+		.change = change,
+		.owner_length = owner_size - 1,
+	};
+	u8 *to;
+
+	if (skb_tailroom(skb) < record.size)
+		return false;
+	if (!ended)
+		record.msecs =
+			bg_deadline_left(bg_ban_deadline(ban), NSEC_PER_MSEC);
+	to = skb_put_zero(skb, record.size);
+	memcpy(to, &record, sizeof(record));
+	memcpy(to + sizeof(record), ban->owner, owner_size);
+	bg_key_write(&ban->key, to + sizeof(record) + owner_size);
+	return true;
+}
+
+void bg_events_send(void)
+{
+	lockdep_assert_held(&bg_lock);
+	if (!pending.skb)
+		return;
+	nla_nest_end(pending.skb, pending.records);
+	genlmsg_end(pending.skb, pending.header);
+	genlmsg_multicast(&bg_family, pending.skb, 0, BG_GROUP_BANS,
+			  GFP_KERNEL);
+	pending.skb = NULL;
+}
+
+static bool start_message(const char *set, u32 pid)
+{
+	struct sk_buff *skb = genlmsg_new(GENLMSG_DEFAULT_SIZE, GFP_KERNEL);
+
+	if (!skb)
+		return false;
+	pending.header =
+		genlmsg_put(skb, 0, 0, &bg_family, 0, BLOOMGATE_CMD_BAN_EVENT);
+	/* Nothing can fail to fit in an empty message. */
+	nla_put_string(skb, BLOOMGATE_A_SET, set);
+	nla_put_u32(skb, BLOOMGATE_A_PID, pid);
+	pending.records = nla_nest_start_noflag(skb, BLOOMGATE_A_BANS);
+	strscpy(pending.set, set, sizeof(pending.set));
+	pending.pid = pid;
+	pending.skb = skb;
+	return true;
+}
+
+void bg_event_ban(const char *set, const struct bg_ban *ban,
+		  enum bloomgate_change change)
+{
+	u32 pid = change == BLOOMGATE_EXPIRED ? 0 : task_tgid_nr(current);
+
+	if (pending.stopped ||
+	    !genl_has_listeners(&bg_family, &init_net, BG_GROUP_BANS))
+		return;
+	if (pending.skb && pending.pid == pid && !strcmp(pending.set, set) &&
+	    bg_ban_record_put(pending.skb, ban, change))
+		return;
+	bg_events_send();
+	if (start_message(set, pid))
+		bg_ban_record_put(pending.skb, ban, change);
+	else
+		genl_set_err(&bg_family, &init_net, 0, BG_GROUP_BANS, -ENOBUFS);
+}
+
+/* The reapers outlive the family, whose groups may then go to another. */
+void bg_events_stop(void)
+{
+	mutex_lock(&bg_lock);
+	bg_events_send();
+	pending.stopped = true;
+	mutex_unlock(&bg_lock);
+}
+
+static void describe(struct bloomgate_drop *drop, struct bg_packet *packet)
+{
+	const struct sk_buff *skb = packet->skb;
+
+	if (packet->peer.type == BLOOMGATE_KEY_IPV4) {
+		memcpy(drop->source, &ip_hdr(skb)->saddr, sizeof(__be32));
+		memcpy(drop->destination, &ip_hdr(skb)->daddr, sizeof(__be32));
+	} else {
+		memcpy(drop->source, &ipv6_hdr(skb)->saddr,
+		       sizeof(drop->source));
+		memcpy(drop->destination, &ipv6_hdr(skb)->daddr,
+		       sizeof(drop->destination));
+	}
+	strscpy_pad(drop->interface, packet->dev->name,
+		    sizeof(drop->interface));
+	bg_packet_transport(packet);
+	drop->source_port = packet->source_port;
+	drop->destination_port = packet->destination_port;
+	drop->type = packet->peer.type;
+	drop->protocol = packet->protocol;
+	drop->direction = bg_packet_is_outgoing(packet) ? BLOOMGATE_OUT :
+							  BLOOMGATE_IN;
+}
+
+static bool send_drop(const struct bg_set *set, const struct bg_hit *hit,
+		      struct bg_packet *packet)
+{
+	struct bloomgate_drop drop = { .action = set->action };
+	struct sk_buff *skb;
+	const char *source;
+	void *header;
+
+	skb = genlmsg_new(nla_total_size(BLOOMGATE_SET_SIZE) +
+				  nla_total_size(BLOOMGATE_OWNER_SIZE) +
+				  nla_total_size(sizeof(drop)),
+			  GFP_ATOMIC | __GFP_NOWARN);
+	if (!skb)
+		return false;
+	describe(&drop, packet);
+	drop.origin = bg_hit_origin(hit, &source);
+	drop.time_ns = ktime_get_real_ns();
+	drop.skipped = atomic64_xchg(&drops_skipped, 0);
+
+	header =
+		genlmsg_put(skb, 0, 0, &bg_family, 0, BLOOMGATE_CMD_DROP_EVENT);
+	nla_put_string(skb, BLOOMGATE_A_SET, set->name);
+	nla_put_string(skb, BLOOMGATE_A_SOURCE, source);
+	nla_put(skb, BLOOMGATE_A_DROP, sizeof(drop), &drop);
+	genlmsg_end(skb, header);
+	genlmsg_multicast(&bg_family, skb, 0, BG_GROUP_DROPS, GFP_ATOMIC);
+	return true;
+}
+
+void bg_event_drop_heard(const struct bg_set *set, const struct bg_hit *hit,
+			 struct bg_packet *packet)
+{
+	if (!__ratelimit(&drop_limit) || !send_drop(set, hit, packet))
+		atomic64_inc(&drops_skipped);
+}

@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The verdict on packets. Nearly all of them are cleared by the Bloom fronts in
+ * screen(), without a call; only the rest pay for policies, in judge().
+ */
+#include <linux/ip.h>
+#include <linux/ipv6.h>
+#include <linux/netfilter.h>
+#include <linux/netfilter_ipv4.h>
+#include <net/sock.h>
+#include <net/tcp_states.h>
+
+#include "events.h"
+#include "hook.h"
+#include "pause.h"
+#include "ruleset.h"
+#include "spare.h"
+
+/* After conntrack; before DNAT, and before any rule that may test our mark. */
+#define PRIORITY (NF_IP_PRI_CONNTRACK + 10)
+
+/* The stack has checked the fixed header and made it linear. */
+static __always_inline struct bg_key peer_of(const struct sk_buff *skb, u8 type,
+					     bool outgoing)
+{
+	if (type == BLOOMGATE_KEY_IPV4)
+		return bg_key4(ntohl(outgoing ? ip_hdr(skb)->daddr :
+						ip_hdr(skb)->saddr));
+	return bg_key6(bg_addr_read(outgoing ? ipv6_hdr(skb)->daddr.s6_addr :
+					       ipv6_hdr(skb)->saddr.s6_addr));
+}
+
+static __always_inline bool applies(const struct bg_set *set,
+				    struct bg_packet *packet)
+{
+	/* Hiding its ports must neither save a packet nor get it allowed. */
+	return set->directions & packet->direction &&
+	       (!bg_scope_is_limited(&set->scope) ||
+		bg_scope_covers(&set->scope, packet,
+				set->action != BLOOMGATE_ACTION_ALLOW));
+}
+
+/* From lists, that is; never from bans. */
+static bool is_excused(const struct bg_set *set, struct bg_packet *packet)
+{
+	if (!(set->flags & BLOOMGATE_SET_DROP_REPLIES) &&
+	    skb_nfct(packet->skb) && bg_packet_is_reply(packet))
+		return true;
+	return bg_spare_is_on() && bg_spare_covers(packet);
+}
+
+static __always_inline bool matches(const struct bg_set *set,
+				    struct bg_packet *packet,
+				    const struct bg_key *peer,
+				    struct bg_hit *hit)
+{
+	bool held = bg_set_lookup(set, peer, hit);
+
+	if (set->flags & BLOOMGATE_SET_UNLISTED)
+		return !held && !is_excused(set, packet);
+	if (!held || hit->ban || !is_excused(set, packet))
+		return held;
+	hit->list = NULL;
+	hit->ban = set->bans ? bg_bans_find(set->bans, peer) : NULL;
+	return hit->ban;
+}
+
+static __always_inline bool is_exempt(const struct bg_ruleset *ruleset,
+				      struct bg_packet *packet,
+				      const struct bg_key *peer)
+{
+	const struct bg_set *set;
+	struct bg_hit hit;
+
+	if (bg_is_paused() || bg_packet_is_vital(packet))
+		return true;
+	for (set = ruleset->allowing; set < ruleset->idle; set++)
+		if (applies(set, packet) && bg_set_lookup(set, peer, &hit))
+			return true;
+	return false;
+}
+
+static __always_inline void act(const struct bg_set *set,
+				struct bg_packet *packet,
+				const struct bg_hit *hit)
+{
+	struct bloomgate_traffic __percpu *traffic = &set->counters->other;
+
+	if (hit->list)
+		traffic = hit->list->traffic;
+	else if (hit->ban)
+		traffic = &set->counters->banned;
+	raw_cpu_inc(traffic->packets);
+	raw_cpu_add(traffic->bytes, packet->skb->len);
+
+	if (set->action == BLOOMGATE_ACTION_MARK)
+		packet->skb->mark = set->mark;
+	else
+		bg_event_drop(set, hit, packet);
+}
+
+/* Lets the sets from @set on act. Returns whether one of them drops. */
+static __always_inline bool judge(const struct bg_ruleset *ruleset,
+				  const struct bg_set *set,
+				  struct bg_packet *packet,
+				  const struct bg_key *peer)
+{
+	struct bg_hit hit;
+
+	for (; set < ruleset->allowing; set++) {
+		bool drops = set->action == BLOOMGATE_ACTION_DROP;
+
+		if ((packet->foreseen && !drops) || !applies(set, packet) ||
+		    !matches(set, packet, peer, &hit))
+			continue;
+		if (is_exempt(ruleset, packet, peer))
+			return false;
+		act(set, packet, &hit);
+		if (drops)
+			return true;
+	}
+	return false;
+}
+
+/* The first set that might act on this peer, or NULL. */
+static __always_inline const struct bg_set *
+screen(const struct bg_ruleset *ruleset, const struct bg_key *peer,
+       u8 direction)
+{
+	const struct bg_set *set;
+
+	for (set = ruleset->sets; set < ruleset->allowing; set++)
+		if (likely(set->directions & direction) &&
+		    unlikely(set->unscreened || bg_set_screen(set, peer)))
+			return set;
+	return NULL;
+}
+
+/* Out of line, so that a cleared packet never builds a stack frame. */
+static noinline unsigned int judge_incoming(const struct bg_ruleset *ruleset,
+					    struct sk_buff *skb,
+					    const struct nf_hook_state *state,
+					    const struct bg_set *set)
+{
+	struct bg_packet packet = { .skb = skb,
+				    .dev = state->in,
+				    .direction = BLOOMGATE_IN };
+	struct bg_key peer;
+
+	/* Each branch gets a judge() that knows its family. */
+	if (state->pf == NFPROTO_IPV4) {
+		peer = peer_of(skb, BLOOMGATE_KEY_IPV4, false);
+		packet.peer = peer;
+		return judge(ruleset, set, &packet, &peer) ? NF_DROP :
+							     NF_ACCEPT;
+	}
+	peer = peer_of(skb, BLOOMGATE_KEY_IPV6, false);
+	packet.peer = peer;
+	return judge(ruleset, set, &packet, &peer) ? NF_DROP : NF_ACCEPT;
+}
+
+static __always_inline unsigned int
+incoming(struct sk_buff *skb, const struct nf_hook_state *state, u8 type)
+{
+	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
+	struct bg_key peer = peer_of(skb, type, false);
+	const struct bg_set *set = screen(ruleset, &peer, BLOOMGATE_IN);
+
+	return set ? judge_incoming(ruleset, skb, state, set) : NF_ACCEPT;
+}
+
+static unsigned int incoming4(void *priv, struct sk_buff *skb,
+			      const struct nf_hook_state *state)
+{
+	return incoming(skb, state, BLOOMGATE_KEY_IPV4);
+}
+
+static unsigned int incoming6(void *priv, struct sk_buff *skb,
+			      const struct nf_hook_state *state)
+{
+	return incoming(skb, state, BLOOMGATE_KEY_IPV6);
+}
+
+static bool drops_outgoing(struct bg_packet *packet)
+{
+	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
+	const struct bg_set *set;
+	bool drop;
+
+	set = screen(ruleset, &packet->peer, packet->direction);
+	if (likely(!set))
+		return false;
+	/* A sender may be preempted, and the counters are per CPU. */
+	local_bh_disable();
+	drop = judge(ruleset, set, packet, &packet->peer);
+	local_bh_enable();
+	return drop;
+}
+
+static bool is_connecting(const struct sock *sk)
+{
+	return sk && sk->sk_state == TCP_SYN_SENT;
+}
+
+static unsigned int outgoing(void *priv, struct sk_buff *skb,
+			     const struct nf_hook_state *state)
+{
+	bool local = state->hook == NF_INET_LOCAL_OUT;
+	u8 type = state->pf == NFPROTO_IPV4 ? BLOOMGATE_KEY_IPV4 :
+					      BLOOMGATE_KEY_IPV6;
+	struct bg_packet packet = { .skb = skb,
+				    .dev = state->out,
+				    .peer = peer_of(skb, type, true),
+				    .direction = BLOOMGATE_OUT };
+
+	if (local && bg_spare_is_on())
+		bg_spare_note(&packet);
+	/* This is the one error on which connect() gives up at once. */
+	if (drops_outgoing(&packet))
+		return NF_DROP_ERR(-ECONNREFUSED);
+	if (!local || !is_connecting(skb->sk))
+		return NF_ACCEPT;
+
+	/* A connection whose answers would be dropped could only hang. */
+	packet.direction = BLOOMGATE_IN;
+	packet.foreseen = true;
+	return drops_outgoing(&packet) ? NF_DROP_ERR(-ECONNREFUSED) : NF_ACCEPT;
+}
+
+#define HOOK(family, number, function)                                   \
+	{                                                                \
+		.hook = (function), .pf = (family), .hooknum = (number), \
+		.priority = PRIORITY                                     \
+	}
+
+static const struct nf_hook_ops hooks[] = {
+	HOOK(NFPROTO_IPV4, NF_INET_PRE_ROUTING, incoming4),
+	HOOK(NFPROTO_IPV6, NF_INET_PRE_ROUTING, incoming6),
+	HOOK(NFPROTO_INET, NF_INET_FORWARD, outgoing),
+	HOOK(NFPROTO_INET, NF_INET_LOCAL_OUT, outgoing),
+};
+
+int __init bg_hook_init(void)
+{
+	return nf_register_net_hooks(&init_net, hooks, ARRAY_SIZE(hooks));
+}
+
+void bg_hook_exit(void)
+{
+	nf_unregister_net_hooks(&init_net, hooks, ARRAY_SIZE(hooks));
+	/* Unregistering does not wait for hooks that are running. */
+	synchronize_net();
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the hook needs to know of a packet, read only when it is needed. */
+#ifndef BG_PACKET_H
+#define BG_PACKET_H
+
+#include <linux/in.h>
+#include <linux/skbuff.h>
+
+#include "key.h"
+
+enum bg_transport {
+	BG_TRANSPORT_UNREAD,
+	BG_TRANSPORT_PORTS,
+	BG_TRANSPORT_OTHER, /* a protocol without ports */
+	BG_TRANSPORT_FRAGMENT, /* not the first one */
+	BG_TRANSPORT_HIDDEN, /* the headers end before the ports */
+};
+
+struct bg_packet {
+	struct sk_buff *skb;
+	const struct net_device *dev;
+	struct bg_key
+		peer; /* the source coming in, the destination going out */
+	u8 direction;
+	bool foreseen; /* stands for the answer that the outgoing skb will get */
+
+	/* Filled in by bg_packet_transport(). */
+	u8 transport;
+	u8 protocol;
+	u16 source_port, destination_port;
+	int transport_offset;
+};
+
+void bg_packet_read_transport(struct bg_packet *packet);
+u16 bg_packet_service_port(const struct bg_packet *packet);
+bool bg_packet_is_reply(const struct bg_packet *packet);
+bool bg_packet_is_vital(struct bg_packet *packet);
+
+static inline enum bg_transport bg_packet_transport(struct bg_packet *packet)
+{
+	if (packet->transport == BG_TRANSPORT_UNREAD)
+		bg_packet_read_transport(packet);
+	return packet->transport;
+}
+
+/* Whichever way the packet is judged, does the skb itself leave? */
+static inline bool bg_packet_is_outgoing(const struct bg_packet *packet)
+{
+	return packet->direction == BLOOMGATE_OUT || packet->foreseen;
+}
+
+static inline bool bg_protocol_has_ports(u8 protocol)
+{
+	return protocol == IPPROTO_TCP || protocol == IPPROTO_UDP ||
+	       protocol == IPPROTO_UDPLITE || protocol == IPPROTO_SCTP ||
+	       protocol == IPPROTO_DCCP;
+}
+
+#endif /* BG_PACKET_H */

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* All the sets in force. A reload replaces them by swapping one pointer. */
+#ifndef BG_RULESET_H
+#define BG_RULESET_H
+
+#include "main.h"
+#include "set.h"
+
+#define BG_SET_BLOCK "block"
+#define BG_SET_ALLOW "allow"
+#define BG_SET_USERS "users"
+
+/*
+ * The sets lie in the order in which a packet meets them: those that count,
+ * mark and drop, then those that allow, then those that packets never see.
+ */
+struct bg_ruleset {
+	const struct bg_set *allowing, *idle, *end;
+	u32 generation;
+	struct bg_set sets[];
+};
+
+extern struct bg_ruleset __rcu *bg_ruleset;
+
+int bg_ruleset_init(void);
+void bg_ruleset_exit(void);
+
+struct bg_ruleset *bg_ruleset_new(const struct bg_set *const *sets,
+				  unsigned int count);
+void bg_ruleset_free(struct bg_ruleset *ruleset, const struct bg_ruleset *keep);
+bool bg_ruleset_is_builtin(const char *name);
+const struct bg_set *bg_ruleset_find(const struct bg_ruleset *ruleset,
+				     const char *name);
+bool bg_ruleset_enforces(const struct bg_set *set);
+int bg_ruleset_query(const struct bg_ruleset *ruleset, const struct bg_key *key,
+		     bool enforced_only, const struct bg_set **holder,
+		     struct bg_hit *hit);
+
+/* Under RCU or bg_lock. */
+static inline const struct bg_ruleset *bg_ruleset_get(void)
+{
+	return rcu_dereference_check(bg_ruleset, lockdep_is_held(&bg_lock));
+}
+
+#endif /* BG_RULESET_H */

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "set.h"
+
+/*
+ * Starts a set with the default policy and, if @before is of its kind, with
+ * that one's bans and counters. Release it even if this fails.
+ */
+int bg_set_init(struct bg_set *set, const char *name, u8 type, u8 action,
+		bool exact, const struct bg_set *before)
+{
+	memset(set, 0, sizeof(*set));
+	strscpy(set->name, name, sizeof(set->name));
+	set->type = type;
+	set->action = action;
+	set->directions = BLOOMGATE_IN;
+	if (action == BLOOMGATE_ACTION_ALLOW)
+		set->directions |= BLOOMGATE_OUT;
+
+	if (before) {
+		set->counters = before->counters;
+		set->bans = before->bans;
+		return 0;
+	}
+	set->counters = alloc_percpu(struct bg_counters);
+	if (exact)
+		set->bans = bg_bans_new(name);
+	return set->counters && (set->bans || !exact) ? 0 : -ENOMEM;
+}
+
+/* Frees all that it does not share with @keep, which may be NULL. */
+void bg_set_release(struct bg_set *set, const struct bg_set *keep)
+{
+	if (!keep || keep->counters != set->counters)
+		free_percpu(set->counters);
+	if (!keep || keep->bans != set->bans)
+		bg_bans_free(set->bans);
+	if (!keep || keep->bloom != set->bloom)
+		bg_set_free_bloom(set->bloom);
+	bg_snapshot_release(&set->snapshot, keep ? &keep->snapshot : NULL);
+}
+
+struct bg_bloom *bg_set_new_bloom(const struct bloomgate_bloom *shape)
+{
+	struct bg_bloom *bloom = kmalloc(sizeof(*bloom), GFP_KERNEL_ACCOUNT);
+
+	if (bloom && bg_bloom_init(bloom, shape)) {
+		kfree(bloom);
+		return NULL;
+	}
+	return bloom;
+}
+
+void bg_set_free_bloom(struct bg_bloom *bloom)
+{
+	if (bloom)
+		bg_bloom_destroy(bloom);
+	kfree(bloom);
+}
+
+/* Under RCU. Returns an enum bloomgate_verdict, or an error. */
+int bg_set_query(const struct bg_set *set, const struct bg_key *key,
+		 struct bg_hit *hit)
+{
+	if (!bg_set_takes(set, key))
+		return -EPROTOTYPE;
+	if (!bg_set_lookup(set, key, hit))
+		return set->bloom && set->flags & BLOOMGATE_SET_INCOMPLETE ?
+			       -EAGAIN :
+			       BLOOMGATE_ABSENT;
+	if (set->action == BLOOMGATE_ACTION_ALLOW)
+		return BLOOMGATE_ALLOWED;
+	return set->bloom ? BLOOMGATE_MAYBE : BLOOMGATE_LISTED;
+}
+
+/* @bloom is the set's filter, or the one that a reload will merge into it. */
+int bg_set_add_to_bloom(const struct bg_set *set, struct bg_bloom *bloom,
+			u64 hash)
+{
+	/* Past capacity, it would act on more strangers than was agreed. */
+	if (set->action != BLOOMGATE_ACTION_NONE &&
+	    bloom->shape.keys >= bloom->shape.capacity)
+		return bg_bloom_test(bloom, hash) ? BLOOMGATE_UNCHANGED :
+						    -ENOSPC;
+	return bg_bloom_add(bloom, hash) ? BLOOMGATE_ADDED :
+					   BLOOMGATE_UNCHANGED;
+}
+
+/* Under bg_lock. Returns an enum bloomgate_change, or an error. */
+int bg_set_add(const struct bg_set *set, const struct bg_key *key,
+	       const char *owner, u32 seconds)
+{
+	if (!bg_set_takes(set, key))
+		return -EPROTOTYPE;
+	if (!set->bloom)
+		return bg_bans_add(set->bans, key, owner, seconds);
+	if (!bg_key_is_single(key))
+		return -EINVAL;
+	if (seconds)
+		return -EOPNOTSUPP;
+	return bg_set_add_to_bloom(set, set->bloom,
+				   bg_key_hash(key, &set->bloom->hasher));
+}
+
+/* Likewise. */
+int bg_set_remove(const struct bg_set *set, const struct bg_key *key,
+		  const char *owner)
+{
+	if (!bg_set_takes(set, key))
+		return -EPROTOTYPE;
+	return set->bloom ? -EOPNOTSUPP : bg_bans_remove(set->bans, key, owner);
+}
+
+/* @source gets the name of the list or the owner, or an empty one. */
+enum bloomgate_origin bg_hit_origin(const struct bg_hit *hit,
+				    const char **source)
+{
+	if (hit->list) {
+		*source = hit->list->name;
+		return BLOOMGATE_ORIGIN_LIST;
+	}
+	*source = hit->ban ? hit->ban->owner : "";
+	return hit->ban ? BLOOMGATE_ORIGIN_BAN : BLOOMGATE_ORIGIN_NONE;
+}
