@@ -3,8 +3,8 @@
 #ifndef BG_DEADLINE_H
 #define BG_DEADLINE_H
 
+#include <linux/ktime.h>
 #include <linux/math64.h>
-#include <linux/timekeeping.h>
 
 #define BG_NEVER U64_MAX
 

@@ -28,6 +28,7 @@
  *   E2BIG   struct with a non-zero unknown tail, or too many keys
  *   EPERM   the caller lacks the rights above
  *   ENOENT  no such set
+ *   ENOMEM
  * A call that fails with EFAULT (a bad pointer) or EINTR (a fatal signal) may
  * have dealt with some of its keys.
  */
@@ -147,6 +148,7 @@ struct bloomgate_match {
  *   ENOSPC        BLOOMGATE_MAX_BANS; a bloom set that enforces is at capacity
  *   EAGAIN        QUERY: a bloom set that has not loaded cannot say "absent"
  *   ENOMEM
+ * or ENOENT, EPERM or EINVAL as for the call, if a reload comes in mid-batch.
  */
 struct bloomgate_request {
 	__u32 flags;

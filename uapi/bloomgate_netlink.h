@@ -45,7 +45,9 @@
  *
  * Dumps (NLM_F_DUMP)
  * ------------------
- * A reload in the middle of a dump sets NLM_F_DUMP_INTR. ENOENT: no such set.
+ * Receive into 32 KiB. A reload in the middle of a dump sets NLM_F_DUMP_INTR,
+ * and ends GET_ENTRIES early. An error that the policy does not catch, such as
+ * ENOENT for an unknown set, comes in NLMSG_DONE.
  *
  * GET_SETS     A message a set: SET, TYPE, ACTION, SET_FLAGS, MARK, DIRECTIONS,
  *              INTERFACES, PORTS, STATS, LIST_STATS, and [BLOOM].

@@ -147,18 +147,10 @@ size_t bg_ranges6_bytes(const struct bg_ranges6 *table)
 	       table->count * (sizeof(*table->ranges) + 1);
 }
 
-static void addr_to_words(struct bg_addr addr, u32 words[4])
-{
-	words[0] = addr.high >> 32;
-	words[1] = (u32)addr.high;
-	words[2] = addr.low >> 32;
-	words[3] = (u32)addr.low;
-}
-
 void bg_ranges6_get(const struct bg_ranges6 *table, u32 position,
 		    struct bloomgate_range6 *range)
 {
-	addr_to_words(first_of(table, position), range->first);
-	addr_to_words(table->ranges[position].last, range->last);
+	bg_addr_to_words(first_of(table, position), range->first);
+	bg_addr_to_words(table->ranges[position].last, range->last);
 	range->label = table->labels[position];
 }

@@ -51,6 +51,14 @@ static inline struct bg_addr bg_addr_from_words(const u32 words[4])
 				 (u64)words[2] << 32 | words[3] };
 }
 
+static inline void bg_addr_to_words(struct bg_addr addr, u32 words[4])
+{
+	words[0] = addr.high >> 32;
+	words[1] = (u32)addr.high;
+	words[2] = addr.low >> 32;
+	words[3] = (u32)addr.low;
+}
+
 static inline bool bg_addr_less(struct bg_addr a, struct bg_addr b)
 {
 	return a.high < b.high || (a.high == b.high && a.low < b.low);
