@@ -46,15 +46,17 @@ struct plan_findings {
 	struct keys denied; /* accounts that stay in */
 };
 
-/* Takes out of the merged @keys what @list of @set must not block. */
-int plan_protect(const struct config_set *set, const struct config_list *list,
-		 const struct host *host, struct keys *keys,
-		 struct plan_findings *findings);
 /*
- * The same for a bloom set's keys, which come piece by piece in any order.
- * Returns @piece itself or @scratch, which is the caller's to free at the end;
- * NULL if memory ran out.
+ * The merged @keys without what @list of @set must not block. That is @keys
+ * itself or else @scratch, which starts empty and is the caller's to free; NULL
+ * if memory ran out.
  */
+const struct keys *plan_protect(const struct config_set *set,
+				const struct config_list *list,
+				const struct host *host,
+				const struct keys *keys, struct keys *scratch,
+				struct plan_findings *findings);
+/* The same for a bloom set's keys, which come piece by piece in any order. */
 const struct keys *
 plan_protect_piece(const struct config_set *set, const struct config_list *list,
 		   const struct host *host, const struct keys *piece,

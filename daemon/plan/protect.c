@@ -27,32 +27,23 @@ static struct keys *find_record(const struct config_set *set,
 						  &findings->denied;
 }
 
-static int take_out(struct keys *keys, const struct keys *unwanted)
-{
-	struct keys kept;
-	const int err = keys_subtract(keys, unwanted, &kept);
-
-	if (err)
-		return err;
-	keys_free(keys);
-	*keys = kept;
-	return 0;
-}
-
-int plan_protect(const struct config_set *set, const struct config_list *list,
-		 const struct host *host, struct keys *keys,
-		 struct plan_findings *findings)
+const struct keys *plan_protect(const struct config_set *set,
+				const struct config_list *list,
+				const struct host *host,
+				const struct keys *keys, struct keys *scratch,
+				struct plan_findings *findings)
 {
 	struct keys *record = find_record(set, list, findings);
-	int err;
 
 	if (!record)
-		return 0;
+		return keys;
 	keys_free(record);
-	err = keys_intersect(keys, &host->local, record);
-	if (err || record != &findings->left_out || is_empty(record))
-		return err;
-	return take_out(keys, record);
+	if (keys_intersect(keys, &host->local, record))
+		return NULL;
+	if (record != &findings->left_out || is_empty(record))
+		return keys;
+	keys_free(scratch);
+	return keys_subtract(keys, record, scratch) ? NULL : scratch;
 }
 
 static int split_piece(const struct keys *piece, const struct keys *local,
