@@ -115,6 +115,7 @@ extern const char *const config_type_names[];
 extern const char *const config_action_names[];
 extern const char *const config_direction_names[];
 const char *config_protocol_name(uint8_t number); /* NULL if it has no ports */
+uint8_t config_protocol_number(const char *name); /* or 0 */
 
 /* Letter case does not matter. NULL if there is none. */
 const struct config_set *config_find_set(const struct config *config,

@@ -1,30 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The interfaces and ports that a set is limited to. */
 #include <ctype.h>
-#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "config/parser.h"
-
-static const struct {
-	const char *name;
-	uint8_t number;
-} protocols[] = {
-	{ "tcp", IPPROTO_TCP },		{ "udp", IPPROTO_UDP },
-	{ "sctp", IPPROTO_SCTP },	{ "dccp", IPPROTO_DCCP },
-	{ "udplite", IPPROTO_UDPLITE }, { NULL, 0 },
-};
-
-const char *config_protocol_name(uint8_t number)
-{
-	size_t i = 0;
-
-	while (protocols[i].name && protocols[i].number != number)
-		i++;
-	return protocols[i].name;
-}
 
 static const char *check_interface(const char *word)
 {
@@ -93,9 +74,7 @@ static const char *parse_ports(const char *word, struct bloomgate_ports *ports)
 		return "the range ends before it starts";
 	if (*word != '/')
 		return *word ? malformed : NULL;
-	for (size_t i = 0; protocols[i].name; i++)
-		if (!strcasecmp(word + 1, protocols[i].name))
-			ports->protocol = protocols[i].number;
+	ports->protocol = config_protocol_number(word + 1);
 	return ports->protocol ?
 		       NULL :
 		       "the protocol is tcp, udp, sctp, dccp or udplite";

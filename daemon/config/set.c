@@ -11,11 +11,6 @@
 #include "config/units.h"
 #include "lib/sizing.h"
 
-const char *const config_type_names[] = { "address", "name", NULL };
-const char *const config_action_names[] = { "drop", "allow", "count",
-					    "mark", "none",  NULL };
-const char *const config_direction_names[] = { "", "in", "out", "both", NULL };
-
 static bool parse_either(struct parser *parser, const char *value,
 			 const char *first, const char *second, bool *is_second)
 {
