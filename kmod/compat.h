@@ -2,7 +2,8 @@
 /*
  * Every difference between the kernels from 6.1 on. The module keeps clear of
  * the other interfaces that have changed: timers, device classes, no_llseek,
- * system_wq, namespaced symbols, and generic netlink's split operations.
+ * system_wq, namespaced symbols, and generic netlink's split operations and
+ * per-dump attributes.
  */
 #ifndef BG_COMPAT_H
 #define BG_COMPAT_H
@@ -10,14 +11,10 @@
 #include <linux/version.h>
 #include <net/genetlink.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
+#if LINUX_VERSION_MAJOR == 6 && LINUX_VERSION_PATCHLEVEL < 12
 #include <asm/unaligned.h>
 #else
 #include <linux/unaligned.h>
-#endif
-
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 6, 0)
-#define genl_info_dump genl_dumpit_info
 #endif
 
 /* Backported, so test for the flag: the wrong one leaves a group open. */

@@ -45,7 +45,7 @@ static int parse_policy(struct bg_set *set, struct genl_info *info)
 static int name_lists(struct bg_draft *draft, struct genl_info *info)
 {
 	const struct nlattr *attr = info->attrs[BLOOMGATE_A_LISTS];
-	const char(*names)[BLOOMGATE_LIST_SIZE] = attr ? nla_data(attr) : NULL;
+	const struct bg_list_name *names = attr ? nla_data(attr) : NULL;
 	size_t bytes = attr ? nla_len(attr) : 0;
 	u32 i, count = bytes / sizeof(*names);
 	int err;
@@ -54,8 +54,8 @@ static int name_lists(struct bg_draft *draft, struct genl_info *info)
 		return bg_refuse(info->extack, -E2BIG,
 				 "a set takes at most 250 lists");
 	for (i = 0; i < count; i++)
-		if (!names[i][0] ||
-		    !bg_label_is_valid(names[i], sizeof(*names)))
+		if (!names[i].text[0] ||
+		    !bg_label_is_valid(names[i].text, sizeof(*names)))
 			break;
 	if (i < count || bytes % sizeof(*names))
 		return bg_refuse(

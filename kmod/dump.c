@@ -27,6 +27,13 @@ static struct progress *progress_of(struct netlink_callback *cb)
 	return (struct progress *)cb->ctx;
 }
 
+/* The request has passed its policy. */
+static const struct nlattr *attr_of(const struct netlink_callback *cb,
+				    enum bloomgate_attr type)
+{
+	return nlmsg_find_attr(cb->nlh, GENL_HDRLEN, type);
+}
+
 int bg_dump_start(struct netlink_callback *cb)
 {
 	cb->min_dump_alloc = MESSAGE_BYTES;
@@ -57,14 +64,14 @@ static int dump(struct sk_buff *skb, struct netlink_callback *cb, u8 command,
 }
 
 static const struct bg_set *find_set(const struct bg_ruleset *ruleset,
-				     struct nlattr *const *attrs,
+				     const struct nlattr *name,
 				     struct netlink_ext_ack *extack)
 {
 	const struct bg_set *set;
 
-	if (!attrs[BLOOMGATE_A_SET])
+	if (!name)
 		return ERR_PTR(bg_refuse(extack, -EINVAL, "no set is named"));
-	set = bg_ruleset_find(ruleset, nla_data(attrs[BLOOMGATE_A_SET]));
+	set = bg_ruleset_find(ruleset, nla_data(name));
 	if (!set)
 		return ERR_PTR(
 			bg_refuse(extack, -ENOENT, "no set has that name"));
@@ -260,7 +267,7 @@ static int fill_entries(struct sk_buff *skb, struct netlink_callback *cb,
 	if (progress->generation && progress->generation != ruleset->generation)
 		return 0;
 	progress->generation = ruleset->generation;
-	set = find_set(ruleset, genl_info_dump(cb)->attrs, cb->extack);
+	set = find_set(ruleset, attr_of(cb, BLOOMGATE_A_SET), cb->extack);
 	if (IS_ERR(set))
 		return PTR_ERR(set);
 	if (set->bloom)
@@ -299,20 +306,21 @@ static bool put_bans(struct sk_buff *skb, struct bg_bans *bans,
 static int fill_bans(struct sk_buff *skb, struct netlink_callback *cb,
 		     const struct bg_ruleset *ruleset)
 {
-	struct nlattr *const *attrs = genl_info_dump(cb)->attrs;
-	const struct bg_set *set = find_set(ruleset, attrs, cb->extack);
+	const struct nlattr *wanted = attr_of(cb, BLOOMGATE_A_KEY);
+	const struct bg_set *set =
+		find_set(ruleset, attr_of(cb, BLOOMGATE_A_SET), cb->extack);
 	struct bg_key key;
 	int err;
 
 	if (IS_ERR(set))
 		return PTR_ERR(set);
-	if (attrs[BLOOMGATE_A_KEY]) {
-		err = find_key(&key, set, attrs[BLOOMGATE_A_KEY], cb->extack);
+	if (wanted) {
+		err = find_key(&key, set, wanted, cb->extack);
 		if (err)
 			return err;
 	}
 	return set->bans && !nla_put_string(skb, BLOOMGATE_A_SET, set->name) &&
-	       put_bans(skb, set->bans, attrs[BLOOMGATE_A_KEY] ? &key : NULL,
+	       put_bans(skb, set->bans, wanted ? &key : NULL,
 			&progress_of(cb)->position);
 }
 
@@ -329,7 +337,8 @@ static int explain(struct genl_info *info, struct bloomgate_position *positions)
 	struct bg_key key;
 	int err;
 
-	set = find_set(bg_ruleset_get(), info->attrs, info->extack);
+	set = find_set(bg_ruleset_get(), info->attrs[BLOOMGATE_A_SET],
+		       info->extack);
 	if (IS_ERR(set))
 		return PTR_ERR(set);
 	if (!set->bloom || !attr)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The verdict on packets. Nearly all of them are cleared by the Bloom fronts in
- * screen(), without a call; only the rest pay for policies, in judge().
+ * first_suspect(), without a call; only the rest pay for policies, in judge().
  */
 #include <linux/ip.h>
 #include <linux/ipv6.h>
@@ -124,8 +124,8 @@ static __always_inline bool judge(const struct bg_ruleset *ruleset,
 
 /* The first set that might act on this peer, or NULL. */
 static __always_inline const struct bg_set *
-screen(const struct bg_ruleset *ruleset, const struct bg_key *peer,
-       u8 direction)
+first_suspect(const struct bg_ruleset *ruleset, const struct bg_key *peer,
+	      u8 direction)
 {
 	const struct bg_set *set;
 
@@ -164,7 +164,7 @@ incoming(struct sk_buff *skb, const struct nf_hook_state *state, u8 type)
 {
 	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
 	struct bg_key peer = peer_of(skb, type, false);
-	const struct bg_set *set = screen(ruleset, &peer, BLOOMGATE_IN);
+	const struct bg_set *set = first_suspect(ruleset, &peer, BLOOMGATE_IN);
 
 	return set ? judge_incoming(ruleset, skb, state, set) : NF_ACCEPT;
 }
@@ -187,7 +187,7 @@ static bool drops_outgoing(struct bg_packet *packet)
 	const struct bg_set *set;
 	bool drop;
 
-	set = screen(ruleset, &packet->peer, packet->direction);
+	set = first_suspect(ruleset, &packet->peer, packet->direction);
 	if (likely(!set))
 		return false;
 	/* A sender may be preempted, and the counters are per CPU. */

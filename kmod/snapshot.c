@@ -19,7 +19,7 @@ traffic_of(const struct bg_snapshot *snapshot, const char *list)
  * Release the snapshot even if this fails.
  */
 int bg_snapshot_init(struct bg_snapshot *snapshot,
-		     const char (*names)[BLOOMGATE_LIST_SIZE], u32 nr_lists,
+		     const struct bg_list_name *names, u32 nr_lists,
 		     const struct bg_snapshot *before)
 {
 	u32 i;
@@ -33,9 +33,9 @@ int bg_snapshot_init(struct bg_snapshot *snapshot,
 	for (i = 0; i < nr_lists; i++) {
 		struct bg_list *list = &snapshot->lists[i];
 
-		if (traffic_of(snapshot, names[i]))
+		if (traffic_of(snapshot, names[i].text))
 			return -EINVAL;
-		strscpy(list->name, names[i], sizeof(list->name));
+		strscpy(list->name, names[i].text, sizeof(list->name));
 		list->traffic = traffic_of(before, list->name);
 		if (!list->traffic)
 			list->traffic = alloc_percpu(struct bloomgate_traffic);

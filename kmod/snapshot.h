@@ -7,6 +7,11 @@
 #include "filter/ranges4.h"
 #include "key.h"
 
+/* As BLOOMGATE_A_LISTS has them. */
+struct bg_list_name {
+	char text[BLOOMGATE_LIST_SIZE];
+};
+
 struct bg_list {
 	struct bloomgate_traffic __percpu *traffic;
 	char name[BLOOMGATE_LIST_SIZE];
@@ -36,7 +41,7 @@ struct bg_piles {
 };
 
 int bg_snapshot_init(struct bg_snapshot *snapshot,
-		     const char (*names)[BLOOMGATE_LIST_SIZE], u32 nr_lists,
+		     const struct bg_list_name *names, u32 nr_lists,
 		     const struct bg_snapshot *before);
 int bg_snapshot_build(struct bg_snapshot *snapshot, u8 set_type,
 		      struct bg_piles *piles);
