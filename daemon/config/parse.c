@@ -11,6 +11,7 @@
 #include "keys/escape.h"
 
 #define BLANKS " \t"
+#define MALFORMED "expected 'key = value', a [section] or a comment after '#'"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define ALPHANUMERIC \
 	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -161,6 +162,9 @@ static bool fail_unknown_key(struct parser *parser, const char *name)
 {
 	struct nearest nearest = { .typed = name };
 
+	/* With its '=' forgotten, the rest of the line may be a secret. */
+	if (strpbrk(name, BLANKS "/?"))
+		return parser_fail(parser, MALFORMED);
 	for (size_t i = 0; sections[i]; i++)
 		if (find_key(sections[i], name))
 			return parser_fail(
@@ -218,9 +222,7 @@ static bool parse_line(struct parser *parser, char *line)
 	if (*line == '[')
 		return close_section(parser) && open_section(parser, line + 1);
 	return !ini_parse_string(line, take_key, parser) ||
-	       parser_fail(
-		       parser,
-		       "expected 'key = value', a [section] or a comment that starts with '#'");
+	       parser_fail(parser, MALFORMED);
 }
 
 static bool next_line(struct parser *parser)

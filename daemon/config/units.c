@@ -50,6 +50,9 @@ static uint32_t take_period(const char **text)
 	while (isalpha((unsigned char)name[length]))
 		length++;
 	*text += length + strspn(name + length, BLANKS);
+	/* To systemd that is a month, and to others a minute. */
+	if (length == 1 && *name == 'M')
+		return 0;
 	for (size_t i = 0; length && i < PERIODS; i++)
 		if (!strncasecmp(name, periods[i].name, length))
 			return periods[i].seconds;
