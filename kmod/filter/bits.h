@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR LGPL-2.1-or-later */
 /*
  * The bit array of a Bloom filter, which knows nothing of hashing. Adding a key
  * sets the bits at its positions. If one of a key's bits is clear, nobody added
@@ -12,6 +12,12 @@
 
 #include "env.h"
 
+/* The bit comes back as the lowest one, with others above it. */
+static inline u64 bg_bits_at(const __le64 *bits, unsigned int position)
+{
+	return le64_to_cpu(READ_ONCE(bits[position / 64])) >> position % 64;
+}
+
 static inline bool bg_bits_test(const __le64 *bits, const u16 *positions,
 				unsigned int count)
 {
@@ -19,8 +25,7 @@ static inline bool bg_bits_test(const __le64 *bits, const u16 *positions,
 	unsigned int i;
 
 	for (i = 0; i < count; i++)
-		all &= le64_to_cpu(READ_ONCE(bits[positions[i] / 64])) >>
-		       positions[i] % 64;
+		all &= bg_bits_at(bits, positions[i]);
 	return all;
 }
 

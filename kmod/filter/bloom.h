@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR LGPL-2.1-or-later */
 /*
  * The filter of a bloom set. A classic filter scatters a key's probes, and so
  * takes a cache miss for each. Putting them all in one cache line costs up to
@@ -46,38 +46,60 @@ static inline __le64 *bg_bloom_block(const struct bg_bloom *bloom, u64 hash,
 	       (fraction * bloom->shape.blocks >> 32) * BG_BLOCK_WORDS;
 }
 
+static inline unsigned int bg_bloom_count(const struct bg_bloom *bloom,
+					  bool second)
+{
+	return (bloom->shape.probes + !second) / 2;
+}
+
+/* Multipliers with good spectral figures (Steele and Vigna, 2021). */
+static inline unsigned int bg_bloom_next(u64 *hash, bool second)
+{
+	*hash *= second ? 0xf1357aea2e62a9c5ULL : 0xd1342543de82ef95ULL;
+	return *hash >> 55;
+}
+
 static inline void bg_bloom_locate(const struct bg_bloom *bloom, u64 hash,
 				   bool second, struct bg_bloom_half *half)
 {
-	/* Multipliers with good spectral figures (Steele and Vigna, 2021). */
-	const u64 step = second ? 0xf1357aea2e62a9c5ULL : 0xd1342543de82ef95ULL;
 	unsigned int i;
 
 	half->block = bg_bloom_block(bloom, hash, second);
-	half->count = (bloom->shape.probes + !second) / 2;
-	for (i = 0; i < half->count; i++) {
-		hash *= step;
-		half->positions[i] = hash >> 55;
-	}
+	half->count = bg_bloom_count(bloom, second);
+	for (i = 0; i < half->count; i++)
+		half->positions[i] = bg_bloom_next(&hash, second);
 }
 
-/* A batch calls this for each key first, so that the cache misses overlap. */
+/*
+ * A batch calls this for each key first, so that the cache misses overlap. gcc
+ * takes a function that only prefetches for one without effect, and deletes
+ * calls to it; the empty asm keeps them, and those to its callers.
+ */
 static inline void bg_bloom_prefetch(const struct bg_bloom *bloom, u64 hash)
 {
 	__builtin_prefetch(bg_bloom_block(bloom, hash, false));
 	__builtin_prefetch(bg_bloom_block(bloom, hash, true));
+	asm volatile("");
+}
+
+/* Positions stay in registers, which lets more queries overlap. */
+static inline bool bg_bloom_test_half(const struct bg_bloom *bloom, u64 hash,
+				      bool second)
+{
+	const __le64 *block = bg_bloom_block(bloom, hash, second);
+	unsigned int left;
+	u64 all = 1;
+
+	for (left = bg_bloom_count(bloom, second); left; left--)
+		all &= bg_bits_at(block, bg_bloom_next(&hash, second));
+	return all;
 }
 
 static inline bool bg_bloom_test(const struct bg_bloom *bloom, u64 hash)
 {
-	struct bg_bloom_half half;
-
 	__builtin_prefetch(bg_bloom_block(bloom, hash, true));
-	bg_bloom_locate(bloom, hash, false, &half);
-	if (!bg_bits_test(half.block, half.positions, half.count))
-		return false;
-	bg_bloom_locate(bloom, hash, true, &half);
-	return bg_bits_test(half.block, half.positions, half.count);
+	return bg_bloom_test_half(bloom, hash, false) &&
+	       bg_bloom_test_half(bloom, hash, true);
 }
 
 #endif /* BG_FILTER_BLOOM_H */

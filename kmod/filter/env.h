@@ -1,7 +1,7 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR LGPL-2.1-or-later */
 /*
  * All that the filter takes from its surroundings. It keeps no kernel state,
- * so the unit tests and benchmarks compile it against a few stand-ins.
+ * so programs compile it too: the tests, and PAM while the module is absent.
  */
 #ifndef BG_FILTER_ENV_H
 #define BG_FILTER_ENV_H
@@ -18,7 +18,7 @@
 
 #include "../compat.h"
 #else
-#include "tests/unit/filter_env.h"
+#include "user.h"
 #endif
 
 #include "../../uapi/bloomgate_netlink.h"

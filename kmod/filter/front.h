@@ -93,7 +93,7 @@ static inline size_t bg_front_bytes(const struct bg_front *front)
 static __always_inline bool bg_front_test(const struct bg_front *front,
 					  u64 point)
 {
-	return bg_sieve_test(&front->fine.sieve, point >> front->fine.shift) ||
+	return bg_sieve_test(&front->fine.sieve, point >> front->fine.shift) |
 	       bg_sieve_test(&front->coarse.sieve,
 			     point >> front->coarse.shift);
 }

@@ -1,4 +1,4 @@
-/* SPDX-License-Identifier: GPL-2.0 */
+/* SPDX-License-Identifier: GPL-2.0 OR LGPL-2.1-or-later */
 /*
  * The keyed hash of names and addresses: NH, from UMAC (Black et al., 1999),
  * on 64-bit words, then a mixer. Two keys chosen without knowing the seed

@@ -3,6 +3,7 @@
 
 #define LABEL_BITS 8
 #define MAX_BITS 22
+#define ENTRIES_PER_LINE 16
 
 static u32 bucket_of(const struct bg_ranges4 *table, u32 addr)
 {
@@ -30,27 +31,29 @@ u8 bg_ranges4_find(const struct bg_ranges4 *table, u32 addr)
 	const u32 *entry = &table->entries[bucket[0]];
 	u32 key = ~(~addr << table->bits);
 	u32 count = bucket[1] - bucket[0];
+	const u32 *guess;
+	bool beyond;
 	u32 span;
 
 	if (!count)
 		return BG_NO_LABEL;
-	/* No branch depends on an entry, and three loads are in flight. */
-	while (count > 3) {
-		size_t step = count / 4;
+	/* Were the entries spread evenly, the search would end about here. */
+	guess = entry + ((u64)count * key >> 32);
+	__builtin_prefetch(guess);
+	__builtin_prefetch(guess - ENTRIES_PER_LINE);
+	__builtin_prefetch(guess + ENTRIES_PER_LINE);
 
-		entry += step *
-			 ((entry[step] <= key) + (entry[2 * step] <= key) +
-			  (entry[3 * step] <= key));
-		count -= 3 * step;
+	/* No branch depends on an entry, since none could be predicted. */
+	while (count > 1) {
+		u32 half = count / 2;
+
+		entry = entry[half] <= key ? entry + half : entry;
+		count -= half;
 	}
-	entry += (entry[count / 2] <= key) * (count / 2) +
-		 (entry[count - 1] <= key) * ((count - 1) / 2);
-
 	span = span_of(table, *entry);
-	if (*entry > key ||
-	    ((key - *entry) >> table->bits > span && span != open_span(table)))
-		return BG_NO_LABEL;
-	return (u8)*entry;
+	beyond = ((key - *entry) >> table->bits > span) &
+		 (span != open_span(table));
+	return (*entry > key) | beyond ? BG_NO_LABEL : (u8)*entry;
 }
 
 /* Until there are entries to write to, this only counts them. */
@@ -101,13 +104,21 @@ static struct bg_span span_at(const void *ranges, u32 position)
 				 bg_point4(range[position].last) };
 }
 
+/* A small set can afford spare buckets; a large one fills each with 8 to 16. */
+static unsigned int index_bits(u32 count)
+{
+	int small = min(fls(count) + 2, 16), large = fls(count / 16);
+
+	return clamp(max(small, large), LABEL_BITS, MAX_BITS);
+}
+
 int bg_ranges4_build(struct bg_ranges4 *table,
 		     const struct bloomgate_range4 *ranges, u32 count)
 {
 	u32 i, nr_buckets;
 
 	memset(table, 0, sizeof(*table));
-	table->bits = clamp(fls(count / 16), LABEL_BITS, MAX_BITS);
+	table->bits = index_bits(count);
 	nr_buckets = 1U << table->bits;
 	table->buckets = bg_table_alloc((nr_buckets + 1) * sizeof(u32));
 	table->entries =

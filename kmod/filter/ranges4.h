@@ -2,9 +2,9 @@
 /*
  * The exact table of IPv4 ranges: immutable, and four bytes for most ranges.
  *
- * The top bits of an address pick a bucket, a run of sorted entries; there are
- * as many such bits as give a bucket about eight. An entry need not repeat
- * them, which leaves room for the range's length and label in one word:
+ * The top bits of an address pick a bucket, a run of sorted entries; a larger
+ * set uses more of them. An entry need not repeat those bits, which leaves room
+ * for the range's length and label in one word:
  *
  *	| first address << bits | span: bits - 8 | label: 8 |
  *

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/mman.h>
 
+#include "filter_env.h"
 #include "kmod/filter/hash.h"
 
 #define HUGE_PAGE (2U << 20)

@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "filter_env.h"
 #include "kmod/filter/names.h"
 
 #include <cmocka.h>

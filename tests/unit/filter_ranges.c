@@ -6,6 +6,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
+#include "filter_env.h"
 #include "kmod/filter/ranges4.h"
 #include "kmod/filter/ranges6.h"
 
@@ -296,7 +297,7 @@ static void the_front_settles_most_misses(void **state)
 	assert_in_range(passed, 100000 / 256, 5000);
 	assert_in_range(ipv6 ? bg_ranges6_bytes(&table6) :
 			       bg_ranges4_bytes(&table4),
-			count * width() / 8, count * (ipv6 ? 40 : 8));
+			count * width() / 8, count * (ipv6 ? 40 : 10));
 	destroy();
 }
 
