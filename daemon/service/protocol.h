@@ -40,14 +40,16 @@
  *          "sets": for each set of the key's type a POLICY with
  *            "verdict"  of that set alone, or a negative errno
  *            "lists"    [{"name", "left_out": it holds the key but a protection
- *                       kept it out, "places": [{"file", "line", "comment"}]}];
+ *                       kept it out, "places": [{"file", "line", "entry",
+ *                       "comment"}]}];
  *                       no places if the source has changed since it was read
  *            "bans"     [{"key", "owner", "reason", "seconds" left or 0}]
  *            ["bits"]   [{"bit", "set"}], for a bloom set
  * reload   ["dry_run"], ["try": seconds], ["sessions"], ["force"].
- * update   ["list"], ["sessions"], ["force"].
+ * update   ["list"], ["force"].
  *          Both give a REPORT. The command failed in part if any list of the
  *          report has an "error", or "problems" is not empty.
+ * policy   "set". Gives its POLICY.
  * confirm  Keeps what "try" loaded.
  * status   Gives "version", "started", "now", "paused", "pause_seconds",
  *          "trial_seconds" (0 without an open try), "healthy", "problems" and
