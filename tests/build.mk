@@ -81,7 +81,7 @@ $(LINTERS:%=lint-%): lint-%:
 
 .PRECIOUS: $(call module_for,%)
 $(call module_for,%): $(MODULE_SOURCES)
-	@test -e Kbuild || exit 0; kernel=$$(tests/vm/kernel $*) && \
+	@kernel=$$(tests/vm/kernel $*) && \
 		$(call kbuild,$$kernel/build,$(@D),$(KBUILD_FLAGS))
 
 # The kernel's own headers are not clean, so only findings in ours count.

@@ -249,7 +249,7 @@ static int dump_everything(struct client *client)
 /* Adds a batch under one fault; each key's result must be the truth. */
 static bool add_batch(int nth)
 {
-	struct bloomgate_key keys[BATCH];
+	struct bloomgate_key keys[BATCH] = { 0 };
 	int32_t results[BATCH];
 	const struct bloomgate_request request =
 		request_for("", "me", keys, results, BATCH);
