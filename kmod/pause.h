@@ -9,6 +9,7 @@
 
 extern atomic64_t bg_pause_deadline;
 
+void bg_pause_init(void);
 void bg_pause(u32 seconds);
 void bg_resume(void);
 
