@@ -3,6 +3,7 @@
 # The test targets; docs/testing.md describes them. A tests/*/*.mk may extend:
 #   UNIT_TESTS     cmocka programs that run on the host
 #   GUEST_TESTS    cmocka programs that run in the VM
+#   LONG_TESTS     the same, but only when T names them in full
 #   HOST_PROGRAMS  helpers of tests/host/*.sh
 #   GUEST_PROGRAMS helpers of tests/system/*.sh, which run in the VM
 #   TEST_PACKAGES  Debian packages that `make test` installs
@@ -27,17 +28,22 @@ pick = $(strip $(foreach suite,$(1),\
 HOST_SCRIPTS := $(call pick,$(sort $(wildcard tests/host/*-*.sh)))
 GUEST_SCRIPTS := $(call pick,$(sort $(wildcard tests/system/*-*.sh)))
 HOST_SUITES := $(call pick,$(UNIT_TESTS)) $(HOST_SCRIPTS)
-GUEST_SUITES := $(call pick,$(GUEST_TESTS)) $(GUEST_SCRIPTS)
+GUEST_SUITES := $(call pick,$(GUEST_TESTS)) $(GUEST_SCRIPTS) \
+	$(foreach suite,$(LONG_TESTS),$(if $(filter $(notdir $(suite)),$(T)),$(suite)))
+GUEST_RUNNER := tests/run
+
+TEST_SETTINGS := CASE VERBOSE SEED CALLS DURATION PATIENCE SUITE_TIMEOUT \
+	SANITIZE ASAN_OPTIONS
 
 # $(call in_vm,KERNEL) COMMAND...
 in_vm = BUILD=$(BUILD) KERNEL=$(1) UNPACK='$(sort $(GUEST_PACKAGES))' \
 	MODULE=$(abspath $(call module_for,$(1))) \
-	PASS='CASE VERBOSE SUITE_TIMEOUT SEED $(PASS)' tests/vm/run
+	PASS='$(TEST_SETTINGS) $(PASS)' tests/vm/run
 module_for = $(MODULE_BUILD)/module-$(1)/bloomgate.ko
 # $(call summarise,ARGUMENTS): make on every core, and count the cases.
 summarise = tests/summary $(MAKE) -sk -j$(shell nproc) -Otarget $(1)
 
-.PHONY: test suite lint vm test-packages vm-packages host-suites \
+.PHONY: test suite nothing lint vm demo test-packages vm-packages host-suites \
 	$(LINTERS:%=lint-%)
 
 test: test-packages
@@ -61,6 +67,13 @@ vm: vm-packages
 	+@$(MAKE) -s programs $(GUEST_PROGRAMS) $(call module_for,$(KERNEL)) >&2
 	@$(call in_vm,$(KERNEL)) $(if $(value RUN),bash -c "$$GUEST_COMMAND")
 
+demo: GUEST_PACKAGES :=
+demo: vm-packages
+	@echo 'Building.'
+	+@$(MAKE) -s -j$(shell nproc) programs $(call module_for,$(KERNEL))
+	@echo 'Booting a throwaway VM with no network card.'
+	@$(call in_vm,$(KERNEL)) tests/demo/run $(LISTS)
+
 test-packages:
 	@tests/install-packages $(sort $(BUILD_PACKAGES) $(TEST_PACKAGES))
 
@@ -73,7 +86,7 @@ host-suites: $(HOST_SUITES) $(if $(HOST_SCRIPTS),programs $(HOST_PROGRAMS))
 
 guest-suites-%: $(call module_for,%) $(GUEST_SUITES) \
 		$(if $(GUEST_SCRIPTS),programs $(GUEST_PROGRAMS))
-	@TIMEOUT=$(or $(TIMEOUT),900) $(call in_vm,$*) tests/run $(GUEST_SUITES)
+	@TIMEOUT=$(or $(TIMEOUT),900) $(call in_vm,$*) $(GUEST_RUNNER) $(GUEST_SUITES)
 
 $(LINTERS:%=lint-%): export TIDY_FLAGS += -std=gnu11 -O2 $(BG_CPPFLAGS)
 $(LINTERS:%=lint-%): lint-%:
@@ -91,3 +104,5 @@ sparse-%: $(call module_for,%)
 		! grep -E '/(kmod|uapi)/[^ ]*: (warning|error)' $$log; \
 	then echo 'pass lint: sparse and W=1 on $*'; \
 	else echo 'FAIL lint: sparse and W=1 on $*'; tail $$log; false; fi
+
+include tests/long.mk

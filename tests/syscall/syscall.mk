@@ -6,6 +6,7 @@ SYSCALL_HELPERS := $(call objects,$(addprefix tests/syscall/,\
 
 GUEST_TESTS += $(call syscall_tests,arguments bans reload dumps events bloom \
 	rights limits random)
+LONG_TESTS += $(call syscall_tests,faults large soak)
 
 # cmocka hands every case a state, wanted or not.
 $(BUILD)/obj/tests/syscall/%_test.o: WARNINGS += -Wno-unused-parameter
