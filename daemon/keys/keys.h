@@ -40,7 +40,7 @@ struct keys_count {
 	double v6_addresses;
 };
 
-/* These take keys in any order. A name is 1 to BLOOMGATE_MAX_NAME bytes. */
+/* These take keys in any order. A name is normalised, and needs no NUL. */
 int keys_add_range(struct keys *keys, const struct range *range);
 int keys_add_name(struct keys *keys, const char *name, size_t length);
 int keys_append(struct keys *keys, const struct keys *more);

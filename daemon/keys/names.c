@@ -82,9 +82,10 @@ static int sort_handles(struct buffer *names, struct handle *handles,
 		if (i < count && handles[i].key == run->key)
 			continue;
 		first = i;
-		if (ties == 1)
+		/* Names that have ended and still tie are equal. */
+		if (ties == 1 || !(run->key & 0xff))
 			continue;
-		if (ties <= FEW_NAMES || !(run->key & 0xff))
+		if (ties <= FEW_NAMES)
 			qsort_r(run, ties, sizeof(*run), compare_handles,
 				names);
 		else if (sort_handles(names, run, ties,

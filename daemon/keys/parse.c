@@ -223,7 +223,7 @@ static const char *parse_form(struct text text, struct range *range)
 	struct text left, right;
 
 	if (text_split(text, "/", &left, &right))
-		return parse_prefix(left, right, range);
+		return parse_prefix(text_trim(left), text_trim(right), range);
 	if (text_split(text, "-", &left, &right) ||
 	    text_split(text, EN_DASH, &left, &right) ||
 	    text_split(text, EM_DASH, &left, &right))

@@ -3,7 +3,7 @@
 
 #include "keys/sort.h"
 
-/* Joins sorted ranges that overlap or touch. Selects stand in for branches. */
+/* Selects stand in for branches, which real lists would mispredict. */
 PER_FAMILY void coalesce(struct buffer *ranges, enum family family)
 {
 	const size_t count = ranges_count(ranges, family);
@@ -25,17 +25,27 @@ PER_FAMILY void coalesce(struct buffer *ranges, enum family family)
 	ranges->size = (closed + 1) * span_size(family);
 }
 
-int ranges_merge(struct buffer *ranges, enum family family)
+void ranges_coalesce(struct buffer *ranges, enum family family)
 {
 	if (!ranges->size)
-		return 0;
-	if (sort_records(ranges->data, ranges_count(ranges, family),
-			 2 * (size_t)family, family))
-		return -ENOMEM;
+		return;
 	if (family == FAMILY_IPV4)
 		coalesce(ranges, FAMILY_IPV4);
 	else
 		coalesce(ranges, FAMILY_IPV6);
+}
+
+int ranges_sort(struct buffer *ranges, enum family family)
+{
+	return sort_records(ranges->data, ranges_count(ranges, family),
+			    2 * (size_t)family, family);
+}
+
+int ranges_merge(struct buffer *ranges, enum family family)
+{
+	if (ranges_sort(ranges, family))
+		return -ENOMEM;
+	ranges_coalesce(ranges, family);
 	return 0;
 }
 

@@ -28,7 +28,11 @@ PER_FAMILY int ranges_add(struct buffer *ranges, struct span span,
 	return buffer_append(ranges, words, span_size(family));
 }
 
+/* To merge is to sort by start, then join what overlaps or touches. */
 int ranges_merge(struct buffer *ranges, enum family family);
+int ranges_sort(struct buffer *ranges, enum family family);
+void ranges_coalesce(struct buffer *ranges, enum family family);
+
 bool ranges_are_valid(const struct buffer *ranges, enum family family,
 		      bool merged);
 

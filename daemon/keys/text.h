@@ -4,6 +4,7 @@
 #define KEYS_TEXT_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 #include <strings.h>
 
@@ -14,6 +15,14 @@ struct text {
 	const char *start;
 	const char *end;
 };
+
+#define NO_TEXT text_of("")
+
+/* The arguments of "%.*s". */
+#define TEXT_ARGS(text) (int)text_length(text), (text).start
+
+/* For text_is_one_of(). */
+#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 static inline bool is_digit(char c)
 {
@@ -125,12 +134,47 @@ static inline struct text text_take_word(struct text *text)
 	return word;
 }
 
-static inline bool text_is_number(struct text text)
+static inline bool text_is_one_of(struct text text, const char *const words[])
+{
+	for (; *words; words++)
+		if (text_is(text, *words))
+			return true;
+	return false;
+}
+
+static inline size_t text_count(struct text text, char c)
+{
+	size_t count = 0;
+
+	for (const char *at = text.start; at < text.end; at++)
+		count += *at == c;
+	return count;
+}
+
+/* Whether @text is nothing but digits and the characters of @others. */
+static inline bool text_is_digits_or(struct text text, const char *others)
 {
 	for (const char *at = text.start; at < text.end; at++)
-		if (!is_digit(*at))
+		if (!is_digit(*at) && !(*at && strchr(others, *at)))
 			return false;
 	return !text_is_empty(text);
+}
+
+static inline bool text_is_number(struct text text)
+{
+	return text_is_digits_or(text, "");
+}
+
+/* The value of a number of up to 18 digits, or -1. */
+static inline int64_t text_number(struct text text)
+{
+	int64_t value = 0;
+
+	if (!text_is_number(text) || text_length(text) > 18)
+		return -1;
+	for (const char *at = text.start; at < text.end; at++)
+		value = 10 * value + (*at - '0');
+	return value;
 }
 
 #endif

@@ -1,5 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0
+#
+# The reader's callers link libreader.a and libkeys.a, and none of its libraries.
+
+BUILD_PACKAGES += libarchive-dev libcurl4-openssl-dev libyajl-dev
+PROGRAMS += $(BUILD)/bloomgate-reader
+
+READER_SOURCES := $(wildcard daemon/lists/*.c daemon/lists/formats/*.c)
 
 $(BUILD)/libreader.a: $(call objects,$(wildcard daemon/lists/client/*.c) \
 		daemon/lists/wire.c daemon/lists/user.c)
 	rm -f $@ && $(AR) rcs $@ $^
+
+$(BUILD)/bloomgate-reader: LIBS = -larchive -lcurl -lyajl -lutf8proc
+$(BUILD)/bloomgate-reader: $(call objects,$(READER_SOURCES)) \
+		$(BUILD)/libkeys.a $(BUILD)/libbloomgate.a
+	$(LINK)

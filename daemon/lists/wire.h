@@ -68,6 +68,9 @@ struct wire_progress {
 	uint64_t total;
 };
 
+/* How the parts of the reader send to its client. */
+typedef void send_fn(enum wire_type type, const void *payload, size_t size);
+
 /*
  * These return 0 or a negative errno: -EPIPE when the other side has gone, and
  * -EPROTO for a header that makes no sense. @file is -1, or NULL, for none.

@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Two addresses side by side may be two keys, a range, or a source and its
+ * victim. Taking the last for a range would block half the Internet, so a range
+ * needs evidence: the titles, or ends that mostly bound blocks. What stays in
+ * doubt is left as two columns of keys, which table.c refuses.
+ */
+#include "lists/formats/layout.h"
+
+#include "lists/formats/key.h"
+#include "lists/formats/survey.h"
+#include "lists/formats/titles.h"
+
+static bool is_header(const struct survey *survey, struct text line,
+		      bool commented)
+{
+	const bool spaced = survey->separator == ' ';
+	struct row row;
+
+	row_split(&row, line, survey->separator);
+	for (int i = 0; i < row.count; i++)
+		if (resembles_address(row.cells[i]))
+			return false;
+	if (spaced && (text_find(line, ':') ||
+		       !(is_address_header(line) || is_start_title(line))))
+		return false;
+	if (spaced || commented)
+		return row.count >= survey->narrowest &&
+		       (row.count <= survey->width || !spaced) && row.count > 1;
+	return row.count >= survey->narrowest;
+}
+
+/* Returns whether it is a row of its own, rather than a comment. */
+static bool find_header(const struct survey *survey, struct header *header)
+{
+	const struct sample *sample = survey->sample;
+
+	for (size_t i = survey->first; i--;) {
+		if (is_header(survey, sample->lines[i], false)) {
+			header_set(header, sample->lines[i], survey->separator);
+			return true;
+		}
+	}
+	header_set(header, NO_TEXT, survey->separator);
+	for (size_t i = 0; i < sample->comment_count; i++)
+		if (is_header(survey, sample->comments[i], true) &&
+		    (is_address_header(sample->comments[i]) ||
+		     is_start_title(sample->comments[i])))
+			header_set(header, sample->comments[i],
+				   survey->separator);
+	return false;
+}
+
+/* Between blanks, a label of several words moves the key from row to row. */
+static bool is_ragged(const struct survey *survey)
+{
+	for (int i = 0; i < survey->width; i++)
+		if (10 * survey->keys[i] >= 9 * survey->rows)
+			return false;
+	return survey->separator == ' ';
+}
+
+static void assign_roles(const struct survey *survey, struct layout *layout)
+{
+	const bool ragged = is_ragged(survey);
+
+	for (int i = 0; i < MAX_COLUMNS; i++) {
+		if (ragged || (!survey->filled[i] && survey->separator != ' '))
+			layout->roles[i] = ROLE_SPARE;
+		else if (survey->keys[i] && 2 * survey->keys[i] >= survey->filled[i])
+			layout->roles[i] = ROLE_KEY;
+		else
+			layout->roles[i] = ROLE_LABEL;
+	}
+}
+
+static void join(struct layout *layout, int column, enum role role, int partner)
+{
+	layout->roles[column] = role;
+	layout->roles[partner] = ROLE_IGNORED;
+	layout->partners[column] = partner;
+}
+
+static bool is_end(const struct survey *survey, const struct layout *layout,
+		   int start, int end)
+{
+	const struct row *titles = &layout->header.titles;
+	struct pairing pairing;
+
+	if (layout->roles[end] != ROLE_KEY)
+		return false;
+	if (is_start_title(row_cell(titles, start)) &&
+	    is_end_title(row_cell(titles, end)))
+		return true;
+	if (end != start + 1)
+		return false;
+	pairing = survey_pair(survey, start, end);
+	return pairing.blocks && 2 * pairing.blocks >= pairing.ordered &&
+	       3 * pairing.ordered >= 2 * pairing.rows &&
+	       2 * pairing.rows > survey->rows + survey->lone_keys;
+}
+
+static bool is_extent(const struct survey *survey, const struct layout *layout,
+		      int network, int extent)
+{
+	const bool titled =
+		is_extent_title(row_cell(&layout->header.titles, extent));
+	struct pairing pairing;
+
+	if (!titled && (extent != network + 1 || !survey->keys[extent]))
+		return false;
+	pairing = survey_pair(survey, network, extent);
+	return 2 * (titled ? pairing.extents : pairing.netmasks) > pairing.rows;
+}
+
+static bool find_partner(const struct survey *survey, struct layout *layout,
+			 int column)
+{
+	for (int i = 0; i < survey->width; i++) {
+		if (i != column && is_end(survey, layout, column, i) &&
+		    !is_extent(survey, layout, column, i)) {
+			join(layout, column, ROLE_START, i);
+			return true;
+		}
+	}
+	for (int i = 0; i < survey->width; i++) {
+		if (i != column && layout->roles[i] <= ROLE_KEY &&
+		    is_extent(survey, layout, column, i)) {
+			join(layout, column, ROLE_NETWORK, i);
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool find_partners(const struct survey *survey, struct layout *layout)
+{
+	bool found = false;
+
+	for (int i = 0; i < survey->width; i++)
+		if (layout->roles[i] == ROLE_KEY)
+			found |= find_partner(survey, layout, i);
+	return found;
+}
+
+/* Several rows of two close addresses in order: probably ranges, but unproven. */
+static bool may_be_ranges(const struct survey *survey)
+{
+	const struct pairing pairing = survey_pair(survey, 0, 1);
+
+	return survey->width == 2 && !survey->lone_keys && pairing.rows >= 3 &&
+	       pairing.ordered == pairing.rows &&
+	       2 * pairing.near > pairing.rows;
+}
+
+/* For a sample without a pair of columns, and with no option about them. */
+static bool is_plain(const struct survey *survey, bool has_header)
+{
+	const unsigned int lines = survey->rows + survey->lone_keys;
+	const bool spaced = survey->separator == ' ';
+
+	if (!has_header && 2 * survey->lone_keys >= lines)
+		return true;
+	if (!has_header && 2 * survey->keys_only >= survey->rows)
+		return !may_be_ranges(survey) &&
+		       (survey->separator != ';' || survey->narrowest < 3);
+	if (!spaced)
+		return false;
+
+	/* One sentence with an address in it is a message, not a table. */
+	if (2 * (survey->keys[0] + survey->lone_keys) <= lines)
+		return !has_header && survey->rows < 2;
+	for (int i = 1; i < survey->width; i++)
+		if (10 * survey->keys[i] >= 9 * lines)
+			return false;
+	return true;
+}
+
+/* One item of "column": a column, or "START-END". */
+static bool choose_item(struct layout *layout, const struct layout *found,
+			struct text item)
+{
+	const int column = header_find(&layout->header, item);
+	struct text first, last;
+	int start, end;
+
+	if (column != NO_COLUMN) {
+		layout->roles[column] = found->roles[column] == ROLE_NETWORK ?
+						ROLE_NETWORK :
+						ROLE_KEY;
+		return true;
+	}
+	text_split(item, "-", &first, &last);
+	start = header_find(&layout->header, first);
+	end = header_find(&layout->header, last);
+	if (start == NO_COLUMN || end == NO_COLUMN || start == end)
+		return false;
+	join(layout, start, ROLE_START, end);
+	return true;
+}
+
+static void choose_columns(struct scan *scan, struct layout *layout)
+{
+	struct text rest = text_of(scan->request->column), item;
+	const struct layout found = *layout;
+
+	for (int i = 0; i < MAX_COLUMNS; i++)
+		layout->roles[i] = ROLE_IGNORED;
+	while (!text_is_empty(rest)) {
+		text_split(rest, ",", &item, &rest);
+		if (!choose_item(layout, &found, item))
+			header_fail(scan, &layout->header, item);
+	}
+
+	/* Naming both ends of a range means the range. */
+	for (int i = 0; i < MAX_COLUMNS; i++)
+		if (found.roles[i] == ROLE_START &&
+		    layout->roles[i] == ROLE_KEY &&
+		    layout->roles[found.partners[i]] == ROLE_KEY)
+			join(layout, i, ROLE_START, found.partners[i]);
+}
+
+bool layout_find(struct scan *scan, const struct sample *sample,
+		 struct layout *layout)
+{
+	struct survey survey;
+	bool has_header;
+
+	if (!survey_sample(sample, &survey))
+		return false;
+	memset(layout->partners, 0, sizeof(layout->partners));
+	layout->separator = survey.separator;
+	layout->first_line = sample->numbers[survey.first];
+	layout->chosen = *scan->request->column;
+	has_header = find_header(&survey, &layout->header);
+	assign_roles(&survey, layout);
+	if (!find_partners(&survey, layout) && !layout->chosen &&
+	    !scan->only.count && is_plain(&survey, has_header))
+		return false;
+	if (layout->chosen)
+		choose_columns(scan, layout);
+	header_bind(scan, &layout->header);
+	return true;
+}

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "lists/formats/titles.h"
+
+#include <ctype.h>
+
+static bool starts_word(const char *at)
+{
+	return isupper((unsigned char)*at) && islower((unsigned char)at[-1]);
+}
+
+/* Words end at anything but a letter, and where camelCase has a hump. */
+static struct text take_title_word(struct text *rest)
+{
+	struct text word;
+
+	while (rest->start < rest->end && !is_letter(*rest->start))
+		rest->start++;
+	word.start = rest->start;
+	while (rest->start < rest->end && is_letter(*rest->start) &&
+	       (rest->start == word.start || !starts_word(rest->start)))
+		rest->start++;
+	word.end = rest->start;
+	return word;
+}
+
+static bool has_word(struct text title, const char *const words[])
+{
+	while (!text_is_empty(title))
+		if (text_is_one_of(take_title_word(&title), words))
+			return true;
+	return false;
+}
+
+/* "from" and "to" are no proof: they head a sender and a receiver too. */
+bool is_start_title(struct text title)
+{
+	return has_word(title, WORDS("start", "first", "begin", "low", "min",
+				     "startip", "ipstart", "firstip")) &&
+	       !has_word(title, WORDS("seen", "hop"));
+}
+
+bool is_end_title(struct text title)
+{
+	return has_word(title, WORDS("end", "last", "stop", "high", "max",
+				     "endip", "ipend", "lastip")) &&
+	       !has_word(title, WORDS("seen", "hop"));
+}
+
+bool is_extent_title(struct text title)
+{
+	return has_word(title, WORDS("netmask", "mask", "subnetmask", "masklen",
+				     "prefix", "prefixlen", "prefixlength",
+				     "cidr")) ||
+	       text_is_one_of(title, WORDS("bits", "len"));
+}
+
+bool is_address_header(struct text line)
+{
+	return !text_find(line, ':') && !text_find(line, '.') &&
+	       has_word(line, WORDS("ip", "ips", "ipv", "ipaddress", "addr",
+				    "address", "addresses", "cidr", "network",
+				    "subnet", "prefix", "range", "host"));
+}
+
+bool is_names_title(struct text title)
+{
+	return has_word(title,
+			WORDS("username", "usernames", "name", "names", "login",
+			      "logins", "account", "count", "attempts", "hits",
+			      "total", "reason", "comment", "email")) ||
+	       text_is(title, "User Name");
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the title of a column, or the name of a JSON field, says about it. */
+#ifndef LISTS_FORMATS_TITLES_H
+#define LISTS_FORMATS_TITLES_H
+
+#include "keys/text.h"
+
+bool is_start_title(struct text title);
+bool is_end_title(struct text title);
+bool is_extent_title(struct text title); /* a prefix length or a netmask */
+
+/* Whether a line is nothing but titles, one of them for addresses. */
+bool is_address_header(struct text line);
+
+/* Whether a title could head a table of names. */
+bool is_names_title(struct text title);
+
+#endif
