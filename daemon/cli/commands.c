@@ -107,6 +107,11 @@ const struct command commands[] = {
 	  "report what a configuration would load",
 	  "check\n"
 	  "check --download new.conf\n" },
+	{ "merge", command_merge, "FILE...", ANY, READS_LISTS,
+	  "print all that the files list, as the fewest prefixes",
+	  "merge drop.txt firehol_level1.netset ipfilter.dat.gz\n"
+	  "merge --only service=EC2 ip-ranges.json\n"
+	  "merge --names logins.csv\n" },
 	{ "export", command_export, "", 0, TAKES(CONFIG) | TAKES(STATE),
 	  "print the stored address sets as an nft ruleset",
 	  "export | nft -f -\n" },
