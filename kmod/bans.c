@@ -53,37 +53,34 @@ static struct bg_ban *find_locked(struct bg_bans *bans,
 }
 
 static const struct bg_ban *find_live(struct bg_bans *bans,
-				      const struct bg_ban_front *front,
 				      const struct bg_key *key)
 {
-	u64 hash = bg_key_hash(key, &bans->hasher);
-
-	if (!bg_sieve_test(&front->hashes, hash))
-		return NULL;
-	return find_exact(bans, key, hash, "");
+	return find_exact(bans, key, bg_key_hash(key, &bans->hasher), "");
 }
 
-/* The narrowest live ban that holds a single key. */
-const struct bg_ban *bg_bans_find(struct bg_bans *bans,
-				  const struct bg_key *key)
+/*
+ * The narrowest live ban that holds a single key. The key comes by value, so
+ * that the packet hook can keep its own in registers.
+ */
+const struct bg_ban *bg_bans_find(struct bg_bans *bans, struct bg_key key)
 {
 	const struct bg_ban_front *front =
-		rcu_dereference(bans->fronts[key->type - 1]);
+		rcu_dereference(bans->fronts[key.type - 1]);
 	const struct bg_ban *ban = NULL;
-	unsigned int word = ARRAY_SIZE(front->lengths);
+	unsigned long lengths;
+	unsigned int word;
 
 	if (!front)
 		return NULL;
-	if (bg_key_is_name(key))
-		return find_live(bans, front, key);
-	while (word-- && !ban) {
-		unsigned long lengths = READ_ONCE(front->lengths[word]);
-
+	if (bg_key_is_name(&key))
+		return find_live(bans, &key);
+	for (word = BIT_WORD(key.length) + 1; word-- && !ban;) {
+		lengths = bg_ban_front_lengths(front, &key, word);
 		for (; lengths && !ban; lengths ^= BIT(__fls(lengths))) {
 			struct bg_key prefix = bg_key_cut(
-				key, word * BITS_PER_LONG + __fls(lengths));
+				&key, word * BITS_PER_LONG + __fls(lengths));
 
-			ban = find_live(bans, front, &prefix);
+			ban = find_live(bans, &prefix);
 		}
 	}
 	return ban;

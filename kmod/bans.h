@@ -40,8 +40,7 @@ struct bg_bans {
 struct bg_bans *bg_bans_new(const char *set);
 void bg_bans_free(struct bg_bans *bans);
 
-const struct bg_ban *bg_bans_find(struct bg_bans *bans,
-				  const struct bg_key *key);
+const struct bg_ban *bg_bans_find(struct bg_bans *bans, struct bg_key key);
 
 int bg_bans_add(struct bg_bans *bans, const struct bg_key *key,
 		const char *owner, u32 seconds);
@@ -70,9 +69,10 @@ static __always_inline bool bg_bans_may_hold(const struct bg_bans *bans,
 	if (!front)
 		return false;
 	if (bg_key_is_name(key))
-		return bg_sieve_test(&front->hashes,
+		return bg_sieve_test(&front->keys,
 				     bg_key_hash(key, &bans->hasher));
-	return bg_front_test(&front->cells, key->addr.high);
+	return bg_front_test(&front->cells, key->type == BLOOMGATE_KEY_IPV4,
+			     key->addr.high);
 }
 
 #endif /* BG_BANS_H */

@@ -111,7 +111,7 @@ static void describe(struct bloomgate_drop *drop, struct bg_packet *packet)
 {
 	const struct sk_buff *skb = packet->skb;
 
-	if (packet->peer.type == BLOOMGATE_KEY_IPV4) {
+	if (packet->type == BLOOMGATE_KEY_IPV4) {
 		memcpy(drop->source, &ip_hdr(skb)->saddr, sizeof(__be32));
 		memcpy(drop->destination, &ip_hdr(skb)->daddr, sizeof(__be32));
 	} else {
@@ -125,7 +125,7 @@ static void describe(struct bloomgate_drop *drop, struct bg_packet *packet)
 	bg_packet_transport(packet);
 	drop->source_port = packet->source_port;
 	drop->destination_port = packet->destination_port;
-	drop->type = packet->peer.type;
+	drop->type = packet->type;
 	drop->protocol = packet->protocol;
 	drop->direction = bg_packet_is_outgoing(packet) ? BLOOMGATE_OUT :
 							  BLOOMGATE_IN;

@@ -3,8 +3,6 @@
  * The verdict on packets. Nearly all of them are cleared by the Bloom fronts in
  * first_suspect(), without a call; only the rest pay for policies, in judge().
  */
-#include <linux/ip.h>
-#include <linux/ipv6.h>
 #include <linux/netfilter.h>
 #include <linux/netfilter_ipv4.h>
 #include <net/sock.h>
@@ -19,17 +17,6 @@
 /* After conntrack; before DNAT, and before any rule that may test our mark. */
 #define PRIORITY (NF_IP_PRI_CONNTRACK + 10)
 
-/* The stack has checked the fixed header and made it linear. */
-static __always_inline struct bg_key peer_of(const struct sk_buff *skb, u8 type,
-					     bool outgoing)
-{
-	if (type == BLOOMGATE_KEY_IPV4)
-		return bg_key4(ntohl(outgoing ? ip_hdr(skb)->daddr :
-						ip_hdr(skb)->saddr));
-	return bg_key6(bg_addr_read(outgoing ? ipv6_hdr(skb)->daddr.s6_addr :
-					       ipv6_hdr(skb)->saddr.s6_addr));
-}
-
 static __always_inline bool applies(const struct bg_set *set,
 				    struct bg_packet *packet)
 {
@@ -41,7 +28,8 @@ static __always_inline bool applies(const struct bg_set *set,
 }
 
 /* From lists, that is; never from bans. */
-static bool is_excused(const struct bg_set *set, struct bg_packet *packet)
+static __always_inline bool is_excused(const struct bg_set *set,
+				       struct bg_packet *packet)
 {
 	if (!(set->flags & BLOOMGATE_SET_DROP_REPLIES) &&
 	    skb_nfct(packet->skb) && bg_packet_is_reply(packet))
@@ -61,7 +49,7 @@ static __always_inline bool matches(const struct bg_set *set,
 	if (!held || hit->ban || !is_excused(set, packet))
 		return held;
 	hit->list = NULL;
-	hit->ban = set->bans ? bg_bans_find(set->bans, peer) : NULL;
+	hit->ban = set->bans ? bg_bans_find(set->bans, *peer) : NULL;
 	return hit->ban;
 }
 
@@ -102,8 +90,7 @@ static __always_inline void act(const struct bg_set *set,
 /* Lets the sets from @set on act. Returns whether one of them drops. */
 static __always_inline bool judge(const struct bg_ruleset *ruleset,
 				  const struct bg_set *set,
-				  struct bg_packet *packet,
-				  const struct bg_key *peer)
+				  struct bg_packet *packet, struct bg_key peer)
 {
 	struct bg_hit hit;
 
@@ -111,9 +98,9 @@ static __always_inline bool judge(const struct bg_ruleset *ruleset,
 		bool drops = set->action == BLOOMGATE_ACTION_DROP;
 
 		if ((packet->foreseen && !drops) || !applies(set, packet) ||
-		    !matches(set, packet, peer, &hit))
+		    !matches(set, packet, &peer, &hit))
 			continue;
-		if (is_exempt(ruleset, packet, peer))
+		if (is_exempt(ruleset, packet, &peer))
 			return false;
 		act(set, packet, &hit);
 		if (drops)
@@ -136,63 +123,71 @@ first_suspect(const struct bg_ruleset *ruleset, const struct bg_key *peer,
 	return NULL;
 }
 
-/* Out of line, so that a cleared packet never builds a stack frame. */
-static noinline unsigned int judge_incoming(const struct bg_ruleset *ruleset,
-					    struct sk_buff *skb,
-					    const struct nf_hook_state *state,
-					    const struct bg_set *set)
+static __always_inline unsigned int
+judge_incoming(const struct bg_set *set, struct sk_buff *skb,
+	       const struct nf_hook_state *state,
+	       const struct bg_ruleset *ruleset, u8 type)
 {
 	struct bg_packet packet = { .skb = skb,
 				    .dev = state->in,
+				    .type = type,
 				    .direction = BLOOMGATE_IN };
-	struct bg_key peer;
 
-	/* Each branch gets a judge() that knows its family. */
-	if (state->pf == NFPROTO_IPV4) {
-		peer = peer_of(skb, BLOOMGATE_KEY_IPV4, false);
-		packet.peer = peer;
-		return judge(ruleset, set, &packet, &peer) ? NF_DROP :
-							     NF_ACCEPT;
-	}
-	peer = peer_of(skb, BLOOMGATE_KEY_IPV6, false);
-	packet.peer = peer;
-	return judge(ruleset, set, &packet, &peer) ? NF_DROP : NF_ACCEPT;
+	if (judge(ruleset, set, &packet, bg_peer_of(skb, type, false)))
+		return NF_DROP;
+	return NF_ACCEPT;
 }
 
-static __always_inline unsigned int
-incoming(struct sk_buff *skb, const struct nf_hook_state *state, u8 type)
+/* These are out of line so that a cleared packet builds no stack frame. */
+static noinline unsigned int judge4(const struct bg_set *set,
+				    struct sk_buff *skb,
+				    const struct nf_hook_state *state,
+				    const struct bg_ruleset *ruleset)
 {
-	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
-	struct bg_key peer = peer_of(skb, type, false);
-	const struct bg_set *set = first_suspect(ruleset, &peer, BLOOMGATE_IN);
+	return judge_incoming(set, skb, state, ruleset, BLOOMGATE_KEY_IPV4);
+}
 
-	return set ? judge_incoming(ruleset, skb, state, set) : NF_ACCEPT;
+static noinline unsigned int judge6(const struct bg_set *set,
+				    struct sk_buff *skb,
+				    const struct nf_hook_state *state,
+				    const struct bg_ruleset *ruleset)
+{
+	return judge_incoming(set, skb, state, ruleset, BLOOMGATE_KEY_IPV6);
 }
 
 static unsigned int incoming4(void *priv, struct sk_buff *skb,
 			      const struct nf_hook_state *state)
 {
-	return incoming(skb, state, BLOOMGATE_KEY_IPV4);
+	struct bg_key peer = bg_peer_of(skb, BLOOMGATE_KEY_IPV4, false);
+	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
+	const struct bg_set *set = first_suspect(ruleset, &peer, BLOOMGATE_IN);
+
+	return set ? judge4(set, skb, state, ruleset) : NF_ACCEPT;
 }
 
 static unsigned int incoming6(void *priv, struct sk_buff *skb,
 			      const struct nf_hook_state *state)
 {
-	return incoming(skb, state, BLOOMGATE_KEY_IPV6);
+	struct bg_key peer = bg_peer_of(skb, BLOOMGATE_KEY_IPV6, false);
+	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
+	const struct bg_set *set = first_suspect(ruleset, &peer, BLOOMGATE_IN);
+
+	return set ? judge6(set, skb, state, ruleset) : NF_ACCEPT;
 }
 
 static bool drops_outgoing(struct bg_packet *packet)
 {
 	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
+	struct bg_key peer = bg_packet_peer(packet);
 	const struct bg_set *set;
 	bool drop;
 
-	set = first_suspect(ruleset, &packet->peer, packet->direction);
+	set = first_suspect(ruleset, &peer, packet->direction);
 	if (likely(!set))
 		return false;
 	/* A sender may be preempted, and the counters are per CPU. */
 	local_bh_disable();
-	drop = judge(ruleset, set, packet, &packet->peer);
+	drop = judge(ruleset, set, packet, peer);
 	local_bh_enable();
 	return drop;
 }
@@ -210,7 +205,7 @@ static unsigned int outgoing(void *priv, struct sk_buff *skb,
 					      BLOOMGATE_KEY_IPV6;
 	struct bg_packet packet = { .skb = skb,
 				    .dev = state->out,
-				    .peer = peer_of(skb, type, true),
+				    .type = type,
 				    .direction = BLOOMGATE_OUT };
 
 	if (local && bg_spare_is_on())

@@ -14,7 +14,7 @@
 
 static bool is_ipv4(const struct bg_packet *packet)
 {
-	return packet->peer.type == BLOOMGATE_KEY_IPV4;
+	return packet->type == BLOOMGATE_KEY_IPV4;
 }
 
 /* Finds the transport header. Returns false for a later fragment. */
@@ -138,7 +138,8 @@ static bool is_vital4(const struct bg_packet *packet)
 
 	return is_between(packet, DHCP_SERVER, DHCP_CLIENT) &&
 	       (ipv4_is_lbcast(ip->daddr) ||
-		is_on_link4(packet->dev, htonl(packet->peer.addr.high >> 32)));
+		is_on_link4(packet->dev,
+			    htonl(bg_packet_peer(packet).addr.high >> 32)));
 }
 
 /* Routers forward no link-local source, and lower the hop limit. */

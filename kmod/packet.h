@@ -4,6 +4,8 @@
 #define BG_PACKET_H
 
 #include <linux/in.h>
+#include <linux/ip.h>
+#include <linux/ipv6.h>
 #include <linux/skbuff.h>
 
 #include "key.h"
@@ -19,8 +21,7 @@ enum bg_transport {
 struct bg_packet {
 	struct sk_buff *skb;
 	const struct net_device *dev;
-	struct bg_key
-		peer; /* the source coming in, the destination going out */
+	u8 type; /* of its addresses */
 	u8 direction;
 	bool foreseen; /* stands for the answer that the outgoing skb will get */
 
@@ -47,6 +48,24 @@ static inline enum bg_transport bg_packet_transport(struct bg_packet *packet)
 static inline bool bg_packet_is_outgoing(const struct bg_packet *packet)
 {
 	return packet->direction == BLOOMGATE_OUT || packet->foreseen;
+}
+
+/* The stack has checked the fixed header and made it linear. */
+static __always_inline struct bg_key bg_peer_of(const struct sk_buff *skb,
+						u8 type, bool outgoing)
+{
+	if (type == BLOOMGATE_KEY_IPV4)
+		return bg_key4(ntohl(outgoing ? ip_hdr(skb)->daddr :
+						ip_hdr(skb)->saddr));
+	return bg_key6(bg_addr_read(outgoing ? ipv6_hdr(skb)->daddr.s6_addr :
+					       ipv6_hdr(skb)->saddr.s6_addr));
+}
+
+/* The source coming in, the destination going out. */
+static inline struct bg_key bg_packet_peer(const struct bg_packet *packet)
+{
+	return bg_peer_of(packet->skb, packet->type,
+			  bg_packet_is_outgoing(packet));
 }
 
 static inline bool bg_protocol_has_ports(u8 protocol)

@@ -57,6 +57,13 @@ void bg_set_free_bloom(struct bg_bloom *bloom)
 	kfree(bloom);
 }
 
+bool bg_set_bloom_holds(const struct bg_set *set, struct bg_key key)
+{
+	raw_cpu_inc(set->counters->settled);
+	return bg_bloom_test(set->bloom,
+			     bg_key_hash(&key, &set->bloom->hasher));
+}
+
 /* Under RCU. Returns an enum bloomgate_verdict, or an error. */
 int bg_set_query(const struct bg_set *set, const struct bg_key *key,
 		 struct bg_hit *hit)

@@ -49,6 +49,7 @@ void bg_set_release(struct bg_set *set, const struct bg_set *keep);
 struct bg_bloom *bg_set_new_bloom(const struct bloomgate_bloom *shape);
 void bg_set_free_bloom(struct bg_bloom *bloom);
 
+bool bg_set_bloom_holds(const struct bg_set *set, struct bg_key key);
 int bg_set_query(const struct bg_set *set, const struct bg_key *key,
 		 struct bg_hit *hit);
 int bg_set_add(const struct bg_set *set, const struct bg_key *key,
@@ -83,20 +84,17 @@ static __always_inline bool bg_set_lookup(const struct bg_set *set,
 					  struct bg_hit *hit)
 {
 	*hit = (struct bg_hit){};
-	if (unlikely(set->bloom)) {
-		raw_cpu_inc(set->counters->settled);
-		return bg_bloom_test(set->bloom,
-				     bg_key_hash(key, &set->bloom->hasher));
-	}
+	if (unlikely(set->bloom))
+		return bg_set_bloom_holds(set, *key);
 	if (bg_snapshot_may_hold(&set->snapshot, key)) {
 		u8 label = bg_snapshot_find(&set->snapshot, key);
 
 		if (label != BG_NO_LABEL)
 			hit->list = &set->snapshot.lists[label];
 		else if (bg_bans_may_hold(set->bans, key))
-			hit->ban = bg_bans_find(set->bans, key);
+			hit->ban = bg_bans_find(set->bans, *key);
 	} else if (bg_bans_may_hold(set->bans, key)) {
-		hit->ban = bg_bans_find(set->bans, key);
+		hit->ban = bg_bans_find(set->bans, *key);
 	} else {
 		raw_cpu_inc(set->counters->settled);
 		return false;

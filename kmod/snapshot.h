@@ -53,9 +53,11 @@ bg_snapshot_may_hold(const struct bg_snapshot *snapshot,
 		     const struct bg_key *key)
 {
 	if (key->type == BLOOMGATE_KEY_IPV4)
-		return bg_front_test(&snapshot->ipv4.front, key->addr.high);
+		return bg_front_test(&snapshot->ipv4.front, true,
+				     key->addr.high);
 	if (key->type == BLOOMGATE_KEY_IPV6)
-		return bg_front_test(&snapshot->ipv6.front, key->addr.high);
+		return bg_front_test(&snapshot->ipv6.front, false,
+				     key->addr.high);
 	return bg_sieve_test(&snapshot->names.sieve,
 			     bg_key_hash(key, &snapshot->names.hasher));
 }

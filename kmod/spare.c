@@ -25,11 +25,12 @@ void bg_spare(kuid_t uid, u32 seconds)
 /* The same in both directions. */
 static u64 hash_flow(const struct bg_packet *packet)
 {
+	struct bg_key peer = bg_packet_peer(packet);
 	u16 here = packet->destination_port, there = packet->source_port;
 
 	if (bg_packet_is_outgoing(packet))
 		swap(here, there);
-	return bg_hash_words(&hasher, bg_key_hash(&packet->peer, &hasher),
+	return bg_hash_words(&hasher, bg_key_hash(&peer, &hasher),
 			     (u32)here << 16 | there, packet->protocol);
 }
 

@@ -42,14 +42,27 @@ static inline void bg_hasher_init(struct bg_hasher *hasher, u64 seed0,
 	}
 }
 
+/* mul_u64_u64_shr() would do, but not every 64-bit kernel has a fast one. */
+static inline u64 bg_mul_high(u64 a, u64 b)
+{
+#ifdef __SIZEOF_INT128__
+	return (__uint128_t)a * b >> 64;
+#else
+	u64 low = (u64)(u32)a * (u32)b;
+	u64 middle = (a >> 32) * (u32)b + (low >> 32);
+	u64 other = (b >> 32) * (u32)a + (u32)middle;
+
+	return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
+#endif
+}
+
 static inline void bg_hash_absorb(struct bg_hash_sum *sum, const u64 *pads,
 				  u64 a, u64 b)
 {
 	u64 low = (a + pads[0]) * (b + pads[1]);
 
 	sum->low += low;
-	sum->high += mul_u64_u64_shr(a + pads[0], b + pads[1], 64) +
-		     (sum->low < low);
+	sum->high += bg_mul_high(a + pads[0], b + pads[1]) + (sum->low < low);
 }
 
 static inline u64 bg_hash_finish(const struct bg_hasher *hasher,

@@ -133,8 +133,7 @@ int bg_ranges4_build(struct bg_ranges4 *table,
 			max(table->buckets[i], table->buckets[i + 1]);
 		bg_yield(i);
 	}
-	return bg_front_build(&table->front, BG_CELL_SHIFT4, ranges, count,
-			      span_at);
+	return bg_front_build(&table->front, true, ranges, count, span_at);
 }
 
 void bg_ranges4_destroy(struct bg_ranges4 *table)

@@ -128,8 +128,7 @@ int bg_ranges6_build(struct bg_ranges6 *table,
 		bg_yield(i);
 	}
 	fill_levels(table);
-	return bg_front_build(&table->front, BG_CELL_SHIFT6, table, count,
-			      span_at);
+	return bg_front_build(&table->front, false, table, count, span_at);
 }
 
 void bg_ranges6_destroy(struct bg_ranges6 *table)

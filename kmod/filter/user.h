@@ -64,19 +64,4 @@ static inline u64 get_unaligned_le64(const void *from)
 	return le64toh(value);
 }
 
-/* @shift is 64 or more. */
-static inline u64 mul_u64_u64_shr(u64 a, u64 b, unsigned int shift)
-{
-#ifdef __SIZEOF_INT128__
-	return (__uint128_t)a * b >> shift;
-#else
-	u64 low = (u64)(u32)a * (u32)b;
-	u64 middle = (a >> 32) * (u32)b + (low >> 32);
-	u64 other = (b >> 32) * (u32)a + (u32)middle;
-
-	return ((a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32)) >>
-	       (shift - 64);
-#endif
-}
-
 #endif /* BG_FILTER_USER_H */

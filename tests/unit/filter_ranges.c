@@ -126,8 +126,8 @@ static void destroy(void)
 
 static bool front_passes(struct bg_addr addr)
 {
-	return ipv6 ? bg_front_test(&table6.front, addr.high) :
-		      bg_front_test(&table4.front, bg_point4(addr.low));
+	return ipv6 ? bg_front_test(&table6.front, false, addr.high) :
+		      bg_front_test(&table4.front, true, bg_point4(addr.low));
 }
 
 static void check_address(struct bg_addr addr)
