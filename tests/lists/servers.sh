@@ -58,14 +58,15 @@ nginx_has_settled() {
 
 # start_nginx [DIRECTIVES]: serves ./www at $HTTP and $HTTPS, and logs to
 # ./access.log. Exports the SSL_CERT_FILE that makes its certificate trusted,
-# for "localhost" and 127.0.0.1.
+# for "localhost" and 127.0.0.1 or else for $CERTIFIED.
 start_nginx() {
 	local nginx port
 
-	nginx=$(PATH=$PATH:/usr/sbin:$BUILD/nginx/usr/sbin command -v nginx)
+	# Installing it on the host would start it.
+	nginx=$(command -v nginx) || nginx=$("$ROOT/tests/vm/unpack" nginx)/usr/sbin/nginx
 	mkdir -p www
 	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes \
-		-subj /CN=localhost -addext subjectAltName=DNS:localhost,IP:127.0.0.1 \
+		-subj /CN=test -addext "subjectAltName=${CERTIFIED:-DNS:localhost,IP:127.0.0.1}" \
 		-keyout key.pem -out certificate.pem 2>/dev/null
 	chmod a+r certificate.pem
 	for _ in 1 2 3; do
