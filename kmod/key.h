@@ -54,7 +54,7 @@ static inline struct bg_addr bg_addr_read(const u8 bytes[16])
 				 get_unaligned_be64(bytes + 8) };
 }
 
-static inline bool bg_key_is_name(const struct bg_key *key)
+static __always_inline bool bg_key_is_name(const struct bg_key *key)
 {
 	return key->type == BLOOMGATE_KEY_NAME;
 }
@@ -83,8 +83,8 @@ static inline struct bg_key bg_key_cut(const struct bg_key *key, u16 length)
 	};
 }
 
-static inline u64 bg_key_hash(const struct bg_key *key,
-			      const struct bg_hasher *hasher)
+static __always_inline u64 bg_key_hash(const struct bg_key *key,
+				       const struct bg_hasher *hasher)
 {
 	if (bg_key_is_name(key))
 		return bg_hash_name(hasher, key->name, key->length);

@@ -2,7 +2,7 @@
 #include "front.h"
 
 #define WIDEST 64 /* the order of a range */
-#define MAX_BITMAP_BITS 19 /* 64 KiB */
+#define MAX_BITMAP_BITS 20 /* 128 KiB */
 
 /* Cells of 2^@shift points in the ranges of orders above that, up to @widest. */
 static u64 cells_in_wide_ranges(const struct bg_census *census,
@@ -38,74 +38,106 @@ static unsigned int pick_shift(const struct bg_census *census,
 	return shift;
 }
 
-/* For ranges up to the order @widest; if @takes_narrow, those under a cell too. */
-static int init_sieve(struct bg_tier *tier, const struct bg_census *census,
-		      bool takes_narrow, unsigned int widest, bool will_grow)
+static size_t bitmap_bytes(const struct bg_front *front)
 {
-	u32 ranges = count_ranges(census, WIDEST);
-	/* Generous for small sets; large ones should stay in the L2 cache. */
-	u32 budget = 1024 + min(8 * ranges, 65536 + ranges / 16);
-	u32 cells;
-
-	tier->shift = pick_shift(census, widest, budget);
-	cells = cells_in_wide_ranges(census, tier->shift, widest);
-	if (takes_narrow)
-		cells += count_ranges(census, tier->shift);
-	if (will_grow)
-		cells += max(cells, budget);
-	return bg_sieve_init(&tier->sieve, cells);
+	return (1U << (64 - front->bitmap_shift)) / 8;
 }
 
-static int init_bitmap(struct bg_front *front, const struct bg_census *census,
-		       bool will_grow)
+/* Returns whether the bitmap can do without a tier. */
+static bool plan_bitmap(struct bg_front *front, const struct bg_census *census,
+			bool will_grow)
 {
 	u32 ranges = count_ranges(census, WIDEST);
 	int bits = min(fls(ranges + will_grow * 1024) + 6, MAX_BITMAP_BITS);
-	u32 narrow = count_ranges(census, 64 - bits);
-	struct bg_sieve *bitmap = &front->coarse.sieve;
+	u32 narrow = count_ranges(census, 63 - bits);
 
-	front->coarse_order = 65 - bits;
-	if (!will_grow && narrow <= (1U << bits) / 32)
-		front->coarse_order = 0;
-	else if (!will_grow && narrow == ranges)
-		bits = 6;
-	front->coarse.shift = 64 - bits;
-	bitmap->nr_words = 1U << (bits - 6);
-	bitmap->room = U32_MAX;
-	bitmap->words = bg_table_alloc(bg_sieve_bytes(bitmap));
-	return bitmap->words ? 0 : -ENOMEM;
+	front->bitmap_shift = 64 - bits;
+	if (will_grow)
+		return false;
+	if (narrow <= (1U << bits) / 32)
+		return true;
+	/* It would stay empty, so one word will do. */
+	if (narrow == ranges)
+		front->bitmap_shift = 64 - 6;
+	return false;
+}
+
+/* For the ranges of orders up to @widest. */
+static int init_tiers(struct bg_front *front, const struct bg_census *census,
+		      unsigned int widest, bool will_grow)
+{
+	unsigned int most = census->ipv4 ? BG_TIERS4 : BG_TIERS6;
+	u32 ranges = count_ranges(census, WIDEST);
+	/* Generous for small sets; large ones should stay in the L2 cache. */
+	u32 budget = 1024 + min(2 * ranges, 65536 + ranges / 16);
+	bool last = !will_grow && !ranges;
+
+	while (!last) {
+		struct bg_tier *tier = &front->tiers[front->nr_tiers++];
+		unsigned int shift = pick_shift(census, widest, budget);
+		u32 cells = cells_in_wide_ranges(census, shift, widest);
+
+		last = front->nr_tiers == most ||
+		       shift == bg_min_shift(census->ipv4) ||
+		       !(will_grow || count_ranges(census, shift - 1));
+		cells += last ? count_ranges(census, shift) :
+				census->ranges[shift];
+		if (will_grow)
+			cells += max(cells, budget);
+		if (bg_sieve_init(&tier->sieve, cells))
+			return -ENOMEM;
+		tier->shift = shift;
+		widest = shift - 1;
+	}
+	return 0;
 }
 
 /* @front starts zeroed. Destroy it even if this fails. */
 int bg_front_init(struct bg_front *front, const struct bg_census *census,
 		  bool will_grow)
 {
-	int err;
+	bool enough;
 
-	front->ipv4 = census->ipv4;
-	if (front->ipv4) {
-		err = init_bitmap(front, census, will_grow);
-	} else {
-		err = init_sieve(&front->coarse, census, false, WIDEST,
-				 will_grow);
-		front->coarse_order = front->coarse.shift + 1;
-	}
-	if (err || !front->coarse_order)
-		return err;
-	return init_sieve(&front->fine, census, true, front->coarse_order - 1,
-			  will_grow);
+	if (!census->ipv4)
+		return init_tiers(front, census, WIDEST, will_grow);
+	enough = plan_bitmap(front, census, will_grow);
+	front->bitmap = bg_table_alloc(bitmap_bytes(front));
+	if (!front->bitmap)
+		return -ENOMEM;
+	return enough ? 0 :
+			init_tiers(front, census, front->bitmap_shift - 1,
+				   will_grow);
 }
 
 void bg_front_destroy(struct bg_front *front)
 {
-	bg_sieve_destroy(&front->coarse.sieve);
-	bg_sieve_destroy(&front->fine.sieve);
+	unsigned int i;
+
+	kvfree(front->bitmap);
+	for (i = 0; i < front->nr_tiers; i++)
+		bg_sieve_destroy(&front->tiers[i].sieve);
 }
 
+size_t bg_front_bytes(const struct bg_front *front)
+{
+	size_t bytes = front->bitmap ? bitmap_bytes(front) : 0;
+	unsigned int i;
+
+	for (i = 0; i < front->nr_tiers; i++)
+		bytes += bg_sieve_bytes(&front->tiers[i].sieve);
+	return bytes;
+}
+
+/* NULL stands for the bitmap. */
 static struct bg_tier *pick_tier(struct bg_front *front, struct bg_span span)
 {
-	return bg_order(span) >= front->coarse_order ? &front->coarse :
-						       &front->fine;
+	unsigned int i = 0, order = bg_order(span);
+
+	if (!front->nr_tiers || (front->bitmap && order >= front->bitmap_shift))
+		return NULL;
+	while (i + 1 < front->nr_tiers && order < front->tiers[i].shift)
+		i++;
+	return &front->tiers[i];
 }
 
 /* A range that the census did not count may be added only if it has room. */
@@ -113,8 +145,9 @@ bool bg_front_has_room(struct bg_front *front, struct bg_span span)
 {
 	const struct bg_tier *tier = pick_tier(front, span);
 
-	return (span.last >> tier->shift) - (span.first >> tier->shift) <
-	       tier->sieve.room;
+	return !tier ||
+	       (span.last >> tier->shift) - (span.first >> tier->shift) <
+		       tier->sieve.room;
 }
 
 static void set_cells(u64 *bitmap, u64 first, u64 last)
@@ -130,10 +163,11 @@ static void set_cells(u64 *bitmap, u64 first, u64 last)
 void bg_front_add(struct bg_front *front, struct bg_span span)
 {
 	struct bg_tier *tier = pick_tier(front, span);
-	u64 cell = span.first >> tier->shift, last = span.last >> tier->shift;
+	unsigned int shift = tier ? tier->shift : front->bitmap_shift;
+	u64 cell = span.first >> shift, last = span.last >> shift;
 
-	if (front->ipv4 && tier == &front->coarse) {
-		set_cells(tier->sieve.words, cell, last);
+	if (!tier) {
+		set_cells(front->bitmap, cell, last);
 		return;
 	}
 	do {

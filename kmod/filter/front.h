@@ -6,18 +6,21 @@
  * A sieve holds keys, not ranges, so the points are cut into equal cells and
  * the sieve gets each cell that a range touches. No one cell size will do:
  * with /24 cells a /8 takes 65,536 keys, and with /16 cells scattered hosts
- * touch them all. So there are two tiers, a coarse one for wide ranges and a
- * fine one for the rest, and a lookup asks both at once. A census of the ranges
- * picks the smallest cells that the set can afford.
+ * touch them all. So there are a few tiers, each with smaller cells for narrower
+ * ranges, and a lookup asks them all at once. A census of the ranges picks the
+ * smallest cells that the set can afford, and only as many tiers as it needs.
  *
- * IPv4 has so few coarse cells that each gets a bit of its own, with no hash.
- * If few ranges are narrower than those cells, they go there as well, and a
- * lookup is a single bit test.
+ * IPv4 has so few large cells that each gets a bit of its own, with no hash. If
+ * few ranges are narrower than those cells, they go there too, and a lookup is
+ * one bit test.
  */
 #ifndef BG_FILTER_FRONT_H
 #define BG_FILTER_FRONT_H
 
 #include "sieve.h"
+
+#define BG_TIERS4 1
+#define BG_TIERS6 3
 
 /* A range of points, both ends included. */
 struct bg_span {
@@ -29,10 +32,12 @@ struct bg_tier {
 	unsigned int shift; /* a cell is 2^shift points */
 };
 
+/* A range goes to the first whose cells it fills, or else to the last. */
 struct bg_front {
-	struct bg_tier coarse, fine;
-	unsigned int coarse_order; /* the least; 0 leaves the fine tier empty */
-	bool ipv4;
+	u64 *bitmap; /* IPv4 only */
+	unsigned int bitmap_shift;
+	unsigned int nr_tiers;
+	struct bg_tier tiers[BG_TIERS6];
 };
 
 /* How many ranges there are of each order: up to 2^order points. */
@@ -44,6 +49,7 @@ struct bg_census {
 int bg_front_init(struct bg_front *front, const struct bg_census *census,
 		  bool will_grow);
 void bg_front_destroy(struct bg_front *front);
+size_t bg_front_bytes(const struct bg_front *front);
 bool bg_front_has_room(struct bg_front *front, struct bg_span span);
 void bg_front_add(struct bg_front *front, struct bg_span span);
 
@@ -90,31 +96,18 @@ bg_front_build(struct bg_front *front, bool ipv4, const void *ranges, u32 count,
 	return err;
 }
 
-static inline size_t bg_front_bytes(const struct bg_front *front)
-{
-	return bg_sieve_bytes(&front->coarse.sieve) +
-	       bg_sieve_bytes(&front->fine.sieve);
-}
-
-static __always_inline bool bg_tier_test(const struct bg_tier *tier, u64 point)
-{
-	return bg_sieve_test(&tier->sieve, point >> tier->shift);
-}
-
-/* False means that no range holds the point. @ipv4 repeats the front's. */
+/* False means that no range holds the point. @ipv4 repeats the census. */
 static __always_inline bool bg_front_test(const struct bg_front *front,
 					  bool ipv4, u64 point)
 {
-	u64 cell = point >> front->coarse.shift;
-	bool held;
+	unsigned int i, most = ipv4 ? BG_TIERS4 : BG_TIERS6;
+	u64 cell = point >> front->bitmap_shift;
+	bool held = ipv4 &&
+		    READ_ONCE(front->bitmap[cell / 64]) & 1ULL << cell % 64;
 
-	if (ipv4)
-		held = READ_ONCE(front->coarse.sieve.words[cell / 64]) &
-		       1ULL << cell % 64;
-	else
-		held = bg_tier_test(&front->coarse, point);
-	if (front->coarse_order)
-		held |= bg_tier_test(&front->fine, point);
+	for (i = 0; i < most && i < front->nr_tiers; i++)
+		held |= bg_sieve_test(&front->tiers[i].sieve,
+				      point >> front->tiers[i].shift);
 	return held;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * A sieve is the fastest kind of Bloom filter: one multiplication picks a word
- * and three bits in it. It errs once or twice in a hundred, so it only ever
+ * and three bits in it. It errs about once in a hundred, so it only ever
  * stands before an exact table, where an error costs time and nothing else.
  *
  * Writers exclude each other; readers take no lock.
