@@ -81,8 +81,8 @@ workload() {
 }
 
 run_case() {
-	local code deferred=
-
+	# Not local: the trap may run after this function has returned.
+	code=0 deferred=
 	trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: status $? from: $BASH_COMMAND" >&2' ERR
 	trap 'code=$?; trap - ERR; set +e; eval "$deferred"; exit $code' EXIT
 	set -eEuo pipefail
