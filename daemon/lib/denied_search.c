@@ -135,9 +135,11 @@ static bool search_file(struct search *search)
 	       search_blooms(search, header->last_bloom);
 }
 
-static int map_file(struct search *search, int file)
+static int map_and_search(struct search *search, int file)
 {
 	struct stat status;
+	bool sound;
+	void *map;
 
 	if (fstat(file, &status))
 		return -errno;
@@ -145,8 +147,13 @@ static int map_file(struct search *search, int file)
 	if (!S_ISREG(status.st_mode) ||
 	    search->size < sizeof(struct denied_header))
 		return -EBADMSG;
-	search->file = mmap(NULL, search->size, PROT_READ, MAP_SHARED, file, 0);
-	return search->file == MAP_FAILED ? -errno : 0;
+	map = mmap(NULL, search->size, PROT_READ, MAP_SHARED, file, 0);
+	if (map == MAP_FAILED)
+		return -errno;
+	search->file = map;
+	sound = search_file(search);
+	munmap(map, search->size);
+	return sound ? (int)search->verdict : -EBADMSG;
 }
 
 int denied_search(const char *path, const char *name, size_t length,
@@ -161,11 +168,7 @@ int denied_search(const char *path, const char *name, size_t length,
 	memset(match, 0, sizeof(*match));
 	if (file < 0)
 		return -errno;
-	result = map_file(&search, file);
+	result = map_and_search(&search, file);
 	close(file);
-	if (result)
-		return result;
-	result = search_file(&search) ? (int)search.verdict : -EBADMSG;
-	munmap((void *)search.file, search.size);
 	return result;
 }
