@@ -10,8 +10,8 @@
 static char *put_decimal(char *out, uint32_t value)
 {
 	const unsigned int zeros = (value < 100) + (value < 10);
-	const uint32_t digits =
-		value / 100 | value / 10 % 10 << 8 | value % 10 << 16;
+	const uint32_t digits = value / 100 | value / 10 % 10 << 8 |
+				value % 10 << 16;
 	const uint32_t text = htole32((digits + 0x303030) >> 8 * zeros);
 
 	memcpy(out, &text, sizeof(text));

@@ -99,8 +99,8 @@ const struct bloomgate_name *keys_next_name(const struct keys *keys,
 static int select_keys(const struct keys *a, const struct keys *b, bool held,
 		       struct keys *out)
 {
-	typeof(ranges_subtract) *select_ranges =
-		held ? ranges_intersect : ranges_subtract;
+	typeof(ranges_subtract) *select_ranges = held ? ranges_intersect :
+							ranges_subtract;
 
 	*out = (struct keys){ 0 };
 	if (select_ranges(&a->v4, &b->v4, FAMILY_IPV4, &out->v4) ||

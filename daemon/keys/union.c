@@ -137,8 +137,8 @@ PER_FAMILY int visit_to_share(struct sweep *sweep, struct span span,
 {
 	const struct span shared = { span.first,
 				     number_min(span.last, sweep->reach) };
-	const bool overlaps =
-		sweep->begun && !number_less(shared.last, shared.first);
+	const bool overlaps = sweep->begun &&
+			      !number_less(shared.last, shared.first);
 
 	sweep->begun = true;
 	sweep->reach = number_max(sweep->reach, span.last);

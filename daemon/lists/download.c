@@ -2,7 +2,8 @@
 /*
  * One download. Redirects are followed here, not by libcurl, which would take a
  * custom header along to any host. Messages never use libcurl's error buffer,
- * which can quote the URL.
+ * which can quote the URL. A compressed body stays so: libcurl would not notice
+ * that its end is missing, and libarchive does.
  */
 #include "lists/download.h"
 
@@ -42,6 +43,8 @@ struct transfer {
 	struct origin home;
 	bool secure; /* the last request used TLS */
 	bool abroad; /* some request has left @home */
+	bool binary;
+	char last_byte;
 	int64_t deadline;
 	int64_t next_progress;
 	int body;
@@ -90,6 +93,9 @@ static size_t on_body(char *data, size_t one, size_t size, void *context)
 	size *= one;
 	if (status_of(transfer) != HTTP_OK)
 		return 0;
+	transfer->binary |= !!memchr(data, '\0', size);
+	if (size)
+		transfer->last_byte = data[size - 1];
 	transfer->response->bytes += size;
 	if (transfer->response->bytes > transfer->request->max_bytes)
 		return fail_too_large(transfer);
@@ -127,24 +133,24 @@ static bool configure(struct transfer *transfer)
 
 	if (authorities && curl_easy_setopt(curl, CURLOPT_CAINFO, authorities))
 		return false;
-	return !(curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https") ||
-		 curl_easy_setopt(curl, CURLOPT_USERAGENT,
-				  "bloomgate/" BLOOMGATE_VERSION) ||
-		 curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "") ||
-		 curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L) ||
-		 curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT,
-				  CONNECT_SECONDS) ||
-		 curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L) ||
-		 curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME,
-				  STALL_SECONDS) ||
-		 curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE,
-				  (curl_off_t)transfer->request->max_bytes) ||
-		 curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body) ||
-		 curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer) ||
-		 curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION,
-				  on_progress) ||
-		 curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer) ||
-		 curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L));
+	return !(
+		curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https") ||
+		curl_easy_setopt(curl, CURLOPT_USERAGENT,
+				 "bloomgate/" BLOOMGATE_VERSION) ||
+		curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, "gzip") ||
+		curl_easy_setopt(curl, CURLOPT_HTTP_CONTENT_DECODING, 0L) ||
+		curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L) ||
+		curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT,
+				 CONNECT_SECONDS) ||
+		curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L) ||
+		curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, STALL_SECONDS) ||
+		curl_easy_setopt(curl, CURLOPT_MAXFILESIZE_LARGE,
+				 (curl_off_t)transfer->request->max_bytes) ||
+		curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body) ||
+		curl_easy_setopt(curl, CURLOPT_WRITEDATA, transfer) ||
+		curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress) ||
+		curl_easy_setopt(curl, CURLOPT_XFERINFODATA, transfer) ||
+		curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L));
 }
 
 static void origin_free(struct origin *origin)
@@ -224,10 +230,10 @@ static bool make_headers(struct transfer *transfer, struct curl_slist **headers)
 	     header += strlen(header) + 1)
 		if (!add_header(transfer, headers, "", header))
 			return false;
-	return add_header(transfer, headers, "If-None-Match: ",
-			  transfer->etag) &&
-	       add_header(transfer, headers, "If-Modified-Since: ",
-			  transfer->last_modified);
+	return add_header(transfer, headers,
+			  "If-None-Match: ", transfer->etag) &&
+	       add_header(transfer, headers,
+			  "If-Modified-Since: ", transfer->last_modified);
 }
 
 static bool explain(struct transfer *transfer, CURLcode code)
@@ -243,8 +249,9 @@ static bool explain(struct transfer *transfer, CURLcode code)
 	case CURLE_OPERATION_TIMEDOUT:
 		return fail(transfer, "the download timed out");
 	case CURLE_PEER_FAILED_VERIFICATION:
-		return fail(transfer,
-			    "the server's TLS certificate is not trusted, has expired or is for another name");
+		return fail(
+			transfer,
+			"the server's TLS certificate is not trusted, has expired or is for another name");
 	default:
 		return fail(transfer, "%s%s%s", curl_easy_strerror(code),
 			    system_error ? ": " : "",
@@ -292,6 +299,18 @@ static void keep_header(const struct transfer *transfer, const char *name,
 		*value = '\0';
 }
 
+/* Where only hanging up ends a body, its last byte is all there is to go by. */
+static bool seems_cut_short(const struct transfer *transfer)
+{
+	long version = 0;
+
+	curl_easy_getinfo(transfer->curl, CURLINFO_HTTP_VERSION, &version);
+	return version < CURL_HTTP_VERSION_2_0 && !transfer->binary &&
+	       !*header_of(transfer, "Content-Length") &&
+	       !*header_of(transfer, "Transfer-Encoding") &&
+	       !memchr("\r\n]}>", transfer->last_byte, strlen("\r\n]}>"));
+}
+
 static void conclude(struct transfer *transfer)
 {
 	struct reader_response *response = transfer->response;
@@ -300,11 +319,15 @@ static void conclude(struct transfer *transfer)
 
 	curl_easy_getinfo(transfer->curl, CURLINFO_RETRY_AFTER, &seconds);
 	response->retry_after_seconds = seconds > 0 ? seconds : 0;
-	response->unchanged =
-		conditional && response->status == HTTP_NOT_MODIFIED;
+	response->unchanged = conditional &&
+			      response->status == HTTP_NOT_MODIFIED;
 	if (response->status != HTTP_OK && !response->unchanged) {
 		fail(transfer, "the server answered with HTTP status %" PRIu32,
 		     response->status);
+		return;
+	}
+	if (!response->unchanged && seems_cut_short(transfer)) {
+		explain(transfer, CURLE_PARTIAL_FILE);
 		return;
 	}
 	keep_header(transfer, "ETag", response->etag);

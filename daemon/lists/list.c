@@ -14,9 +14,10 @@ void list_begin(struct scan *scan, const struct wire_read *request,
 		.allowance = READER_MAX_BYTES,
 	};
 	if (!only_parse(&scan->only, request->only))
-		scan_fail(scan,
-			  "cannot understand 'only = %s': write FIELD=VALUE,VALUE",
-			  request->only);
+		scan_fail(
+			scan,
+			"cannot understand 'only = %s': write FIELD=VALUE,VALUE",
+			request->only);
 }
 
 static void note_format(struct reader_report *report, const char *name)
@@ -128,9 +129,10 @@ void list_end(struct scan *scan)
 	if (scan->source > 1)
 		*scan->name = '\0';
 	if (scan->unpicked && !report->entries && !report->exceptions)
-		scan_fail(scan,
-			  "no record matches 'only = %s'; check the spelling of FIELD=VALUE,VALUE",
-			  scan->request->only);
+		scan_fail(
+			scan,
+			"no record matches 'only = %s'; check the spelling of FIELD=VALUE,VALUE",
+			scan->request->only);
 	if (!scan_failed(scan))
 		scan_check(scan, keys_merge(&scan->exceptions));
 	if (!scan_failed(scan))

@@ -130,9 +130,9 @@ void reader_result_free(struct reader_result *result);
 
 /*
  * Fetches a URL into a file, which is then a source like any other: it is
- * reader_read() that refuses an error page sent with status 200. Returns 0, or
- * a negative errno with the response's error set. Proxies, and SSL_CERT_FILE
- * for a private authority, come from the environment.
+ * reader_read() that decompresses it, and that refuses an error page sent with
+ * status 200. Returns 0, or a negative errno with the response's error set.
+ * Proxies, and SSL_CERT_FILE for a private authority, come from the environment.
  */
 int reader_download(struct reader *reader,
 		    const struct reader_download *download,

@@ -81,15 +81,20 @@ static void report_hit(struct scan *scan, const char *entry, bool is_exception,
 	struct reader_hit hit = { .line = scan->line,
 				  .source = scan->source,
 				  .is_exception = is_exception };
+	char spaced[sizeof(hit.comment)];
+	size_t length = 0;
 
 	/* The last place is kept for an exception, which decides the matter. */
 	scan->report.hits++;
 	if (scan->hits_sent + !is_exception >= READER_MAX_HITS)
 		return;
 	comment = comment_body(comment);
+	for (; length < sizeof(spaced) && !text_is_empty(comment);
+	     comment.start++)
+		spaced[length++] = *comment.start == '\t' ? ' ' :
+							    *comment.start;
 	escape_text(hit.entry, sizeof(hit.entry), entry, strlen(entry));
-	escape_text(hit.comment, sizeof(hit.comment), comment.start,
-		    text_length(comment));
+	escape_text(hit.comment, sizeof(hit.comment), spaced, length);
 	scan->collector.send(WIRE_HIT, &hit, sizeof(hit));
 	scan->hits_sent++;
 }
@@ -125,10 +130,11 @@ void scan_entry(struct scan *scan, enum entry_kind kind,
 
 	scan->tally.good++;
 	if (kind == ENTRY_DENIED && allowing)
-		scan_fail(scan,
-			  "line %" PRIu64
-			  " is a deny rule, and deny rules never feed a set that allows",
-			  scan->line);
+		scan_fail(
+			scan,
+			"line %" PRIu64
+			" is a deny rule, and deny rules never feed a set that allows",
+			scan->line);
 	else if (kind != ENTRY_UNUSED)
 		take_range(scan, range,
 			   kind == ENTRY_EXCEPTED ||

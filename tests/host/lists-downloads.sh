@@ -27,7 +27,7 @@ test_http_and_https_arrive_whole_and_compressed() {
 	start_nginx
 	for base in "$HTTP" "$HTTPS"; do
 		fetch 0 "$base/list?key=$SECRET" -H "Key: $SECRET"
-		cmp body www/list
+		gzip -dcf body | cmp - www/list
 		assert_equal "$(field bytes)" "$(wc -c <body)"
 		assert_contains "$out" progress=
 	done
@@ -47,7 +47,7 @@ test_an_unchanged_list_is_not_sent_again() {
 
 	echo 203.0.113.1 >>www/list
 	fetch 0 "$HTTP/list" -e "$etag" -m "$date"
-	cmp body www/list
+	gzip -dcf body | cmp - www/list
 }
 
 test_a_certificate_must_be_trusted() {
@@ -69,11 +69,11 @@ test_a_header_follows_redirects_on_its_own_server_only() {
 	respond back 307 "Location: $HTTP/list?returned" </dev/null
 
 	fetch 0 "$HTTP/moved" -H "Key: $SECRET"
-	cmp body www/list
+	gzip -dcf body | cmp - www/list
 	wait_for grep -q "GET /list .* key=$SECRET" access.log
 
 	fetch 0 "${HTTP/\/\///\/user:$SECRET@}/away" -H "Key: $SECRET"
-	cmp body www/list
+	gzip -dcf body | cmp - www/list
 	refute grep -qi 'Key:\|Authorization:' bad/requests
 	wait_for grep -q 'returned .* key=- ' access.log
 
@@ -93,7 +93,7 @@ test_redirects_never_leave_https_or_the_web() {
 	assert_contains "$out" 'from HTTPS to HTTP'
 	[[ ! -e bad/requests ]]
 	fetch 0 "$BAD/up"
-	cmp body www/list
+	gzip -dcf body | cmp - www/list
 	fetch 2 "$BAD/file"
 	assert_contains "$out" 'not a valid HTTP or HTTPS URL'
 	[[ ! -s body ]]
@@ -128,7 +128,8 @@ test_a_body_that_is_cut_short_fails() {
 	printf 'a\r\n192.0.2.1\n\r\n' | respond chunked 200 'Transfer-Encoding: chunked'
 	gzip <www/list | head -c -30 | respond encoded 200 'Content-Encoding: gzip'
 	printf 'HTTP/1.1 200 OK\r\nServer: cut' >bad/headers
-	for name in sized chunked encoded headers; do
+	printf '192.0.2.1\n192.0.2.2' | respond unsized 200
+	for name in sized chunked encoded headers unsized; do
 		run reader-call -d "$BAD/$name" body
 		[[ $status != 0 ]] || run reader-call body
 		assert_contains "$name: $out" 'cut short'
@@ -148,20 +149,17 @@ test_size_is_limited_however_it_arrives() {
 	respond declared 200 'Content-Length: 2000000000' </dev/null
 	respond endless 200 </dev/null
 	cp www/list bad/endless.endless
-	head -c 1M /dev/zero | gzip | respond bomb 200 'Content-Encoding: gzip'
 	fetch 2 "$BAD/declared"
 	assert_contains "$out" 'larger than the limit'
-	for name in endless bomb; do
-		fetch 2 "$BAD/$name" -s 100000
-		assert_contains "$out" 'larger than the limit'
-	done
+	fetch 2 "$BAD/endless" -s 100000
+	assert_contains "$out" 'larger than the limit'
 }
 
 test_the_proxy_comes_from_the_environment() {
 	start_bad_server
 	respond list 200 <www/list
 	http_proxy=$BAD fetch 0 http://lists.invalid/list
-	cmp body www/list
+	gzip -dcf body | cmp - www/list
 	grep -q '^GET http://lists.invalid/list' bad/requests
 }
 

@@ -31,7 +31,8 @@ static int count_piece(const struct keys *piece, void *streamed)
 	struct keys_count count;
 
 	keys_count(piece, &count);
-	*(uint64_t *)streamed += count.v4_ranges + count.v6_ranges + count.names;
+	*(uint64_t *)streamed +=
+		count.v4_ranges + count.v6_ranges + count.names;
 	return 0;
 }
 
@@ -71,8 +72,9 @@ static int call_read(struct reader *reader, struct options *options,
 						.copy = options->copy };
 	if (request.names)
 		request.find_name = options->key;
-	else if (options->key && !range_parse(options->key, strlen(options->key),
-					      &options->sought))
+	else if (options->key &&
+		 !range_parse(options->key, strlen(options->key),
+			      &options->sought))
 		request.find_range = &options->sought;
 	if (request.unsorted) {
 		request.consume = count_piece;
@@ -107,7 +109,8 @@ static int call_download(struct reader *reader, struct options *options,
 	status = reader_download(reader, download, &response);
 	close(download->body);
 	printf("status=%" PRIu32 "\nunchanged=%" PRIu32 "\nbytes=%" PRIu64
-	       "\nretry_after=%" PRIu64 "\netag=%s\nlast_modified=%s\nerror=%s\n",
+	       "\nretry_after=%" PRIu64
+	       "\netag=%s\nlast_modified=%s\nerror=%s\n",
 	       response.status, response.unchanged, response.bytes,
 	       response.retry_after_seconds, response.etag,
 	       response.last_modified, response.error);

@@ -15,8 +15,8 @@ static int send_request(int socket, const struct reader_download *download)
 {
 	const struct wire_download limits = {
 		.max_bytes = download->max_bytes ?: READER_MAX_BYTES,
-		.timeout_seconds =
-			download->timeout_seconds ?: DEFAULT_TIMEOUT_SECONDS,
+		.timeout_seconds = download->timeout_seconds ?:
+					   DEFAULT_TIMEOUT_SECONDS,
 	};
 	struct buffer message = { 0 };
 	int err = 0;

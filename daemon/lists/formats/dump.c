@@ -25,9 +25,10 @@ void dump_entry(struct scan *scan, struct dump *dump, enum entry_kind kind,
 
 	/* One of them may well be a set of friends. */
 	if (!scan->only.count && strcmp(used, dump->set) != 0)
-		scan_fail(scan,
-			  "holds several sets, such as '%s' and '%s'; name one with --only or 'only ='",
-			  used, dump->set);
+		scan_fail(
+			scan,
+			"holds several sets, such as '%s' and '%s'; name one with --only or 'only ='",
+			used, dump->set);
 	else
 		scan_entry(scan, kind, range, comment);
 }

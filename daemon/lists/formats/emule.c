@@ -58,7 +58,8 @@ static bool emule_claims(struct text line)
 		 (text_length(rule.level) > 1 && *rule.level.start == '0');
 	if (!text_is_empty(rule.last))
 		return padded;
-	return (text_find(rule.first, '-') || text_find(rule.first, *EN_DASH)) &&
+	return (text_find(rule.first, '-') ||
+		text_find(rule.first, *EN_DASH)) &&
 	       (padded || !text_is_empty(rule.label));
 }
 

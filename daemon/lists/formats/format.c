@@ -6,8 +6,9 @@
 
 /* The first with enough evidence wins. Plain lists and tables are the rest. */
 static const struct format *const formats[] = {
-	&format_nft,   &format_ipset,  &format_tor,   &format_rir, &format_nginx,
-	&format_apache, &format_p2p, &format_hosts, &format_emule,
+	&format_nft, &format_ipset, &format_tor,
+	&format_rir, &format_nginx, &format_apache,
+	&format_p2p, &format_hosts, &format_emule,
 };
 
 bool starts_with_key(struct text line)
@@ -50,7 +51,8 @@ static const struct format *choose_by_claims(const struct sample *sample)
 		const enum evidence evidence = formats[i]->evidence;
 		const size_t claims = count_claims(sample, formats[i]->claims);
 
-		if (claims && (evidence == EVIDENCE_ONE_LINE || claims >= keys) &&
+		if (claims &&
+		    (evidence == EVIDENCE_ONE_LINE || claims >= keys) &&
 		    (evidence != EVIDENCE_MOST_LINES || 3 * claims >= lines))
 			return formats[i];
 	}
@@ -85,6 +87,7 @@ const struct format *format_choose(struct scan *scan, struct sample *sample)
 void format_lacks_fields(struct scan *scan)
 {
 	if (scan->only.count)
-		scan_fail(scan,
-			  "'only' picks records by a field, and this file has no fields");
+		scan_fail(
+			scan,
+			"'only' picks records by a field, and this file has no fields");
 }

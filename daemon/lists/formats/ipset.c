@@ -89,8 +89,8 @@ static bool is_syntax(struct text command)
 	return is_create(command) ||
 	       text_is_one_of(command,
 			      WORDS("flush", "swap", "destroy", "rename",
-				    "COMMIT", "-F", "-W", "-X", "Type:",
-				    "Revision:", "Header:", "Size",
+				    "COMMIT", "-F", "-W", "-X",
+				    "Type:", "Revision:", "Header:", "Size",
 				    "References:", "Number", "Members:"));
 }
 
@@ -103,7 +103,8 @@ static const char *ipset_read(struct scan *scan, const struct sample *sample)
 	while (scan_line(scan, &line)) {
 		struct text rest = line;
 		const struct text command = take_argument(&rest);
-		const bool removes = text_is_one_of(command, WORDS("del", "-D"));
+		const bool removes =
+			text_is_one_of(command, WORDS("del", "-D"));
 
 		if (is_add(command) || removes) {
 			dump_enter(scan, &dump, take_argument(&rest));

@@ -14,7 +14,8 @@ struct parser {
 	struct json_walk walk;
 	yajl_handle handle;
 	struct text chunk;
-	const char *counted; /* newlines in @chunk before this are in the line */
+	const char
+		*counted; /* newlines in @chunk before this are in the line */
 	size_t silent_bytes; /* since the parser last reported anything */
 };
 
@@ -26,8 +27,8 @@ bool starts_json(struct text text)
 	if (!array && !text_take(&text, "{"))
 		return false;
 	text = text_trim(text);
-	for (digits = text.start; array && text.start < text.end &&
-				  is_digit(*text.start);)
+	for (digits = text.start;
+	     array && text.start < text.end && is_digit(*text.start);)
 		text.start++;
 	if (text_is_empty(text))
 		return true;
@@ -188,8 +189,9 @@ static void read_document(struct parser *parser, const struct sample *sample)
 			scan_fail(scan, "not valid JSON, on line %" PRIu64,
 				  scan->line);
 		if (parser->silent_bytes > MAX_VALUE_BYTES)
-			scan_fail(scan,
-				  "a JSON value is longer than the limit of 4 MiB");
+			scan_fail(
+				scan,
+				"a JSON value is longer than the limit of 4 MiB");
 		rest->start = rest->end;
 	} while (!scan_failed(scan) && input_fill(&scan->input));
 	if (!scan_failed(scan) && !complete(parser))

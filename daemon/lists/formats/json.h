@@ -23,7 +23,12 @@ struct json_slot {
 	struct json_name parent; /* the field that holds @field's object */
 	struct range range; /* of a lone value */
 	size_t pending; /* its index, while its own object is open */
-	enum { SLOT_EMPTY, SLOT_VALUE, SLOT_NESTED, SLOT_ARRAY } state;
+	enum {
+		SLOT_EMPTY,
+		SLOT_VALUE,
+		SLOT_NESTED,
+		SLOT_ARRAY
+	} state;
 };
 
 enum json_container {
@@ -57,7 +62,8 @@ struct json_walk {
 	struct buffer pending_names;
 	struct json_name key_fields[JSON_KEY_FIELDS]; /* have held addresses */
 	unsigned int key_field_count;
-	struct text line; /* of JSON Lines, which holds its keys until its end */
+	struct text
+		line; /* of JSON Lines, which holds its keys until its end */
 	struct range field_key;
 	bool field_is_key;
 	uint64_t keys;

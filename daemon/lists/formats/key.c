@@ -184,7 +184,7 @@ static const char *take_extent(struct text *rest, struct text *key,
 	const bool slash = !dash && text_take(&after, "/");
 	const struct text next = take_adjacent(&after);
 
-	if (dash ? !is_range_end(next, after) :
+	if (dash  ? !is_range_end(next, after) :
 	    slash ? !text_is_digits_or(next, ".") :
 		    !is_netmask(next, address))
 		return NULL;
@@ -270,8 +270,7 @@ bool resembles_address(struct text token)
 	const size_t colons = text_count(token, ':');
 	struct text before, after;
 
-	if (colons >= 2 &&
-	    text_is_digits_or(token, "abcdefABCDEF:./-[]%"))
+	if (colons >= 2 && text_is_digits_or(token, "abcdefABCDEF:./-[]%"))
 		return text_split(token, "::", &before, &after) || colons > 5 ||
 		       (text_split(token, ":", &before, &after) &&
 			text_length(before) == 4);

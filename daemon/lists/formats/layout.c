@@ -67,7 +67,8 @@ static void assign_roles(const struct survey *survey, struct layout *layout)
 	for (int i = 0; i < MAX_COLUMNS; i++) {
 		if (ragged || (!survey->filled[i] && survey->separator != ' '))
 			layout->roles[i] = ROLE_SPARE;
-		else if (survey->keys[i] && 2 * survey->keys[i] >= survey->filled[i])
+		else if (survey->keys[i] &&
+			 2 * survey->keys[i] >= survey->filled[i])
 			layout->roles[i] = ROLE_KEY;
 		else
 			layout->roles[i] = ROLE_LABEL;

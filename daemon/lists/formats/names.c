@@ -162,8 +162,9 @@ static void lay_out(struct scan *scan, const struct sample *sample,
 		header_fail(scan, &table->header, column);
 	if (!first && text_is_empty(column) &&
 	    is_lone_row(sample, table->separator))
-		scan_fail(scan,
-			  "is its one line several names, or a row of a table? Put each name on a line, or pick one with --column or 'column ='");
+		scan_fail(
+			scan,
+			"is its one line several names, or a row of a table? Put each name on a line, or pick one with --column or 'column ='");
 }
 
 /* Inside quotes, a quote is written twice. */
@@ -177,7 +178,8 @@ static void add_cell(struct scan *scan, struct text cell, struct text line)
 		scan_name(scan, cell, line);
 		return;
 	}
-	for (const char *at = cell.start; at < cell.end; at += *at == '"' ? 2 : 1)
+	for (const char *at = cell.start; at < cell.end;
+	     at += *at == '"' ? 2 : 1)
 		name[length++] = *at;
 	scan_name(scan, (struct text){ name, name + length }, line);
 }

@@ -82,7 +82,8 @@ static const char *nginx_read(struct scan *scan, const struct sample *sample)
 				take_statement(&line);
 
 			if (is_rule(&statement))
-				read_rule(scan, &statement, semicolons, comment);
+				read_rule(scan, &statement, semicolons,
+					  comment);
 			else if (resembles_address(statement.directive))
 				scan_reject(scan, "neither 'deny' nor 'allow'",
 					    statement.directive);

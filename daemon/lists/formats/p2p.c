@@ -41,6 +41,14 @@ static bool p2p_claims(struct text line)
 	return !parse_line(line, &label, &range) && !starts_with_key(line);
 }
 
+/* A label such as "a" and the first group of IPv6 can pass for each other. */
+static bool is_unlabelled(struct text line, struct range *range)
+{
+	return text_find(line, '-') && !key_parse(line, range) &&
+	       (range->family == FAMILY_IPV4 ||
+		range->first[0] >> 16 == range->last[0] >> 16);
+}
+
 static const char *p2p_read(struct scan *scan, const struct sample *sample)
 {
 	const unsigned int naming = only_naming(&scan->only, text_of("label"));
@@ -52,9 +60,8 @@ static const char *p2p_read(struct scan *scan, const struct sample *sample)
 		const char *problem = NULL;
 		struct range range;
 
-		/* Without a label, the first group of IPv6 would pass for one. */
 		line = text_trim(line);
-		if (!(text_find(line, '-') && !key_parse(line, &range)))
+		if (!is_unlabelled(line, &range))
 			problem = parse_line(line, &label, &range);
 		if (problem)
 			scan_reject(scan, problem, line);

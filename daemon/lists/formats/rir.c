@@ -9,7 +9,15 @@
 
 #define TITLES "registry|cc|type|start|value|date|status|id"
 
-enum { REGISTRY, COUNTRY, TYPE, START, VALUE, DATE, STATUS };
+enum {
+	REGISTRY,
+	COUNTRY,
+	TYPE,
+	START,
+	VALUE,
+	DATE,
+	STATUS
+};
 
 static bool rir_claims(struct text line)
 {
@@ -85,7 +93,8 @@ static const char *rir_read(struct scan *scan, const struct sample *sample)
 		if (row.count > VALUE && holds_no_addresses(&row))
 			scan_skip(scan);
 		else if (!is_delegation(&row))
-			scan_reject(scan, "not a whole delegation record", line);
+			scan_reject(scan, "not a whole delegation record",
+				    line);
 		else if (header_picks(scan, &header, &row))
 			read_delegation(scan, &row, line);
 	return "rir";

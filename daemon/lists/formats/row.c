@@ -195,9 +195,10 @@ void header_fail(struct scan *scan, const struct header *header,
 		scan_fail(scan, "has no column '%.*s'; its header is: %s",
 			  TEXT_ARGS(name), header->text);
 	else
-		scan_fail(scan,
-			  "has no header to find the column '%.*s' in; give its number, counting from 1",
-			  TEXT_ARGS(name));
+		scan_fail(
+			scan,
+			"has no header to find the column '%.*s' in; give its number, counting from 1",
+			TEXT_ARGS(name));
 }
 
 void header_bind(struct scan *scan, struct header *header)

@@ -78,16 +78,18 @@ static bool is_binary(struct text text)
 
 	text = clipped(text);
 	for (const char *at = text.start; at < text.end; at++)
-		controls += (unsigned char)*at < ' ' && !is_blank(*at);
+		controls += (unsigned char)*at < ' ' && !is_blank(*at) &&
+			    *at != '\033';
 	return controls >= 4 && controls > text_length(text) / 20;
 }
 
 static bool is_markup(struct text line)
 {
-	static const char *const tags[] = { "!doctype", "?xml", "html", "head",
-					    "body", "title", "script", "meta",
-					    "pre", "h1", "div", "br", "p",
-					    "center", "table", "error", NULL };
+	static const char *const tags[] = {
+		"!doctype", "?xml",   "html",  "head",	"body", "title",
+		"script",   "meta",   "pre",   "h1",	"div",	"br",
+		"p",	    "center", "table", "error", NULL
+	};
 	struct text tag;
 
 	if (!text_take(&line, "<"))

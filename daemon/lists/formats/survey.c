@@ -131,6 +131,7 @@ static void survey_with(const struct sample *sample, char separator,
 		if (!survey->rows && !survey->lone_keys)
 			survey->first = i;
 		if (row.count == 1 ||
+		    (!is_key[0] && starts_with_key(row.cells[0])) ||
 		    (separator == ';' && is_commented_key(&row, line)))
 			survey->lone_keys++;
 		else

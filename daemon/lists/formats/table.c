@@ -91,12 +91,13 @@ static void refuse_columns(struct scan *scan, const struct layout *layout,
 {
 	char first[COLUMN_NAME_SIZE], second[COLUMN_NAME_SIZE];
 
-	scan_fail(scan,
-		  "line %" PRIu64
-		  " has addresses in columns %s and %s; say which to use with --column or 'column =': %d for one, %d,%d for both, %d-%d for a range",
-		  scan->line, name_column(layout, left, first),
-		  name_column(layout, right, second), left + 1, left + 1,
-		  right + 1, left + 1, right + 1);
+	scan_fail(
+		scan,
+		"line %" PRIu64
+		" has addresses in columns %s and %s; say which to use with --column or 'column =': %d for one, %d,%d for both, %d-%d for a range",
+		scan->line, name_column(layout, left, first),
+		name_column(layout, right, second), left + 1, left + 1,
+		right + 1, left + 1, right + 1);
 }
 
 static void check_conflicts(struct scan *scan, const struct layout *layout,

@@ -48,9 +48,9 @@ bool is_end_title(struct text title)
 
 bool is_extent_title(struct text title)
 {
-	return has_word(title, WORDS("netmask", "mask", "subnetmask", "masklen",
-				     "prefix", "prefixlen", "prefixlength",
-				     "cidr")) ||
+	return has_word(title,
+			WORDS("netmask", "mask", "subnetmask", "masklen",
+			      "prefix", "prefixlen", "prefixlength", "cidr")) ||
 	       text_is_one_of(title, WORDS("bits", "len"));
 }
 

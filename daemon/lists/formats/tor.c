@@ -31,11 +31,11 @@ static const char *tor_read(struct scan *scan, const struct sample *sample)
 
 		if (text_is(keyword, "ExitAddress"))
 			read_address(scan, line);
-		else if (!text_is_one_of(keyword,
-					 WORDS("ExitNode", "Published",
-					       "LastStatus", "Downloaded",
-					       "@type")))
-			scan_reject(scan, "not a line of an exit list", keyword);
+		else if (!text_is_one_of(keyword, WORDS("ExitNode", "Published",
+							"LastStatus",
+							"Downloaded", "@type")))
+			scan_reject(scan, "not a line of an exit list",
+				    keyword);
 	}
 	return "tor-exit";
 }

@@ -46,7 +46,8 @@ static struct json_frame *record_of(struct json_walk *walk)
 {
 	struct json_frame *frame = top(walk);
 
-	return frame->container == JSON_ARRAY && walk->depth ? frame - 1 : frame;
+	return frame->container == JSON_ARRAY && walk->depth ? frame - 1 :
+							       frame;
 }
 
 static struct text parent_field(struct json_walk *walk)
@@ -133,16 +134,17 @@ static void add_key(struct json_walk *walk, struct pending key)
 static void refuse_fields(struct json_walk *walk, const struct json_slot *a,
 			  const struct json_slot *b)
 {
-	const bool same = text_equal(name_text(&a->field), name_text(&b->field));
+	const bool same =
+		text_equal(name_text(&a->field), name_text(&b->field));
 
-	scan_fail(walk->scan,
-		  "line %" PRIu64
-		  " has addresses in the fields '%.*s%s%.*s' and '%.*s%s%.*s'; say which to use with --column or 'column ='",
-		  walk->scan->line, same ? (int)a->parent.length : 0,
-		  a->parent.text, same ? "." : "", (int)a->field.length,
-		  a->field.text, same ? (int)b->parent.length : 0,
-		  b->parent.text, same ? "." : "", (int)b->field.length,
-		  b->field.text);
+	scan_fail(
+		walk->scan,
+		"line %" PRIu64
+		" has addresses in the fields '%.*s%s%.*s' and '%.*s%s%.*s'; say which to use with --column or 'column ='",
+		walk->scan->line, same ? (int)a->parent.length : 0,
+		a->parent.text, same ? "." : "", (int)a->field.length,
+		a->field.text, same ? (int)b->parent.length : 0, b->parent.text,
+		same ? "." : "", (int)b->field.length, b->field.text);
 }
 
 static bool conflict(const struct json_slot *a, const struct json_slot *b)
@@ -174,10 +176,9 @@ static bool are_ends(const struct json_slot *first,
 }
 
 /* Gives the pending address in @slot its other end, or its extent. */
-static void extend(struct json_walk *walk, struct json_slot *slot,
-		   struct text other,
-		   const char *(*join)(struct text, struct text,
-				       struct range *))
+static void
+extend(struct json_walk *walk, struct json_slot *slot, struct text other,
+       const char *(*join)(struct text, struct text, struct range *))
 {
 	struct pending *key = pending_at(walk, slot->pending);
 	char text[RANGE_TEXT_SIZE];
@@ -335,8 +336,9 @@ static void begin_value(struct json_walk *walk)
 
 	frame->values++;
 	if (frame->container == JSON_ROW)
-		frame->field.length = snprintf(frame->field.text, JSON_NAME_SIZE,
-					       "%zu", frame->values);
+		frame->field.length = snprintf(frame->field.text,
+					       JSON_NAME_SIZE, "%zu",
+					       frame->values);
 	if (frame->container == JSON_ARRAY && walk->depth)
 		walk->saw_elements = true;
 }
@@ -345,7 +347,8 @@ static void test_conditions(struct json_walk *walk, struct text value)
 {
 	const struct only *only = &walk->scan->only;
 	struct json_frame *record = record_of(walk);
-	const unsigned int naming = only_naming(only, name_text(&record->field));
+	const unsigned int naming =
+		only_naming(only, name_text(&record->field));
 
 	record->tested |= naming;
 	record->met |= only_met(only, naming, value);
@@ -375,7 +378,8 @@ static bool take_key(struct json_walk *walk, struct text value, bool is_string)
 	return is_string && take_address(walk, value);
 }
 
-static void read_value(struct json_walk *walk, struct text value, bool is_string)
+static void read_value(struct json_walk *walk, struct text value,
+		       bool is_string)
 {
 	struct json_frame *record = record_of(walk);
 
@@ -432,7 +436,8 @@ void walk_open(struct json_walk *walk, bool object)
 		check_for_error(walk);
 	memset(frame, 0, offsetof(struct json_frame, notes));
 	frame->container = object || walk->field_is_key ? JSON_OBJECT :
-			   nested ? JSON_ROW : JSON_ARRAY;
+			   nested			? JSON_ROW :
+							  JSON_ARRAY;
 	frame->first_pending = pending_count(walk);
 	frame->keys_before = walk->keys;
 	frame->is_label = outer->is_label || walk->field_is_key;
@@ -490,7 +495,8 @@ void walk_close(struct json_walk *walk)
 			extend(walk, slot, name_text(&frame->extent),
 			       key_from_extent);
 	}
-	frame->met |= only_met(&walk->scan->only, 0, name_text(&frame[-1].field));
+	frame->met |=
+		only_met(&walk->scan->only, 0, name_text(&frame[-1].field));
 	settle(walk, frame);
 	report_outward(walk, frame);
 }

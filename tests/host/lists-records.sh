@@ -1,0 +1,118 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+# Tables and JSON: records with fields.
+# shellcheck source=tests/lists/merge_lib.sh
+. "$(dirname "$0")/../lists/merge_lib.sh"
+
+test_the_address_may_be_in_any_column() {
+	for separator in ',' ';' $'\t' '|' ' ; '; do
+		sed "s/, / /; s/,/$separator/g" "$FIXTURES/threats.csv" >list
+		merges '192.0.2.1 198.51.100.7 203.0.113.9 2001:db8::9' list
+	done
+	gives '  12 192.0.2.1\n   3 198.51.100.7' '192.0.2.1 198.51.100.7'
+	gives 'Some Company 192.0.2.1\nOther 198.51.100.7\nA B C 10.0.0.1' '10.0.0.1 192.0.2.1 198.51.100.7'
+	gives 'host,v4,v6\na,192.0.2.1,2001:db8::1\nb,,2001:db8::5' '192.0.2.1 2001:db8::1 2001:db8::5'
+}
+
+test_titles_empty_rows_and_quoted_lines_are_no_entries() {
+	gives 'Report, weekly\n,,\nid,ip,note\n1,192.0.2.1,"a\n\n2,203.0.113.9,b"\n,,\nid,ip,note\n3,10.0.0.1,"5"" disk"' \
+		'10.0.0.1 192.0.2.1'
+	gives 'id,ip,note\n1,192.0.2.1,"open\n2,10.0.0.1,"x"' '10.0.0.1 192.0.2.1'
+	rejects 'id,ip\n1,192.0.2.300\n2,10.0.0.1' 10.0.0.1 '2: an octet is over 255'
+	rejects 'id,ip\n1,10.0.0.1\n2,example.org' 10.0.0.1 '3: host names'
+}
+
+test_start_and_end_columns() {
+	merges '192.0.2.0/24 203.0.113.0/24' "$FIXTURES/blocks.tsv"
+	merges '192.0.2.0/24 198.51.100.0/24 2001:db8::/32' "$FIXTURES/countries.csv"
+	merges '192.0.2.0/24 198.51.100.0/24' "$FIXTURES/integers.csv"
+	gives '"281473902969344","281473902969599","DE"' 192.0.2.0/24
+	gives 'last_ip,name,first_ip\n192.0.2.2,a,192.0.2.1' '192.0.2.1 192.0.2.2'
+	gives 'startIp,endIp\n192.0.2.1,192.0.2.3' '192.0.2.1 192.0.2.2/31'
+	gives '192.0.2.0 192.0.2.255\n10.0.0.0 10.0.255.255' '10.0.0.0/16 192.0.2.0/24'
+	rejects 'start,end\n192.0.2.9,192.0.2.1\n10.0.0.0,10.0.0.3' 10.0.0.0/30 '2: the range is reversed'
+	rejects 'start,end\n10.0.0.0,10.0.0.3\n192.0.2.0' 10.0.0.0/30 '3: the row ends too soon'
+}
+
+test_a_column_of_lengths_or_netmasks() {
+	gives 'network,prefix_length\n192.0.2.0,24' 192.0.2.0/24
+	gives 'a,192.0.2.0,255.255.255.0' 192.0.2.0/24
+	gives 'ip,hits\n192.0.2.0,24' 192.0.2.0
+}
+
+test_two_addresses_in_a_record_need_a_column() {
+	local flows='src,dst,port\n192.0.2.1,192.0.2.3,22\n'
+
+	refuses "$flows" 'columns 1 (src) and 2 (dst)'
+	gives "$flows" 192.0.2.3 --column DST
+	gives "$flows" 192.0.2.1 --column 1
+	gives "$flows" '192.0.2.1 192.0.2.3' --column src,dst
+	gives "$flows" '192.0.2.1 192.0.2.2/31' --column 1-2
+	refuses "$flows" "no column 'ip'" --column ip
+	refuses 'from,to\n192.0.2.1,198.51.100.7' 'columns 1 (from) and 2 (to)'
+	refuses '192.0.2.1 198.51.100.7 tcp\n10.0.0.1 10.9.9.9 udp' 'columns 1 and 2'
+	refuses '10.0.0.1,10.0.0.9\n10.0.1.1,10.0.1.7\n10.0.2.2,10.0.2.9' 'columns 1 and 2'
+	refuses "ip,note\n$(printf '10.0.0.%d,x\\n' {1..250})192.0.2.1,203.0.113.9" 'line 252 has addresses'
+}
+
+test_only_picks_rows() {
+	for only in DE de 3=DE country=DE 'country DE IT' 'country: IT, DE'; do
+		merges '192.0.2.0/25 198.51.100.0/24 2001:db8::/32' --only "$only" "$FIXTURES/countries.csv"
+	done
+	merges 198.51.100.0/24 --only 'Korea, Republic of' "$FIXTURES/integers.csv"
+	merges 192.0.2.1 --only 'port=443; malware=Loader, second stage' "$FIXTURES/threats.csv"
+	gives '# ip,cc\n192.0.2.1,DE\n10.0.0.1,FR' 10.0.0.1 --only cc=FR
+	refuses 'ip,cc\n192.0.2.1,DE' 'no record matches' --only cc=XX
+	refuses 'ip,cc\n192.0.2.1,DE' "no column 'land'" --only land=DE
+	refuses '192.0.2.1' 'has no fields' --only DE
+}
+
+test_json_of_any_shape() {
+	merges '192.0.2.0/25 198.51.100.0/24 2001:db8::/32' "$FIXTURES/cloud.json"
+	merges '192.0.2.0/24 203.0.113.0/25' "$FIXTURES/drop.jsonl"
+	gives '["192.0.2.0\\/24", "2001:db8::1"]' '192.0.2.0/24 2001:db8::1'
+	gives '{"web": ["192.0.2.1"], "api": ["10.0.0.1"], "note": "see 203.0.113.9 \xe9"}' '10.0.0.1 192.0.2.1'
+	gives '{"192.0.2.1": {"by": "203.0.113.9"}, "10.0.0.1": 5}' '10.0.0.1 192.0.2.1'
+	gives '[["192.0.2.0", "192.0.2.255", "DE"], ["10.0.0.1", 5]]' '10.0.0.1 192.0.2.0/24'
+	gives '[{"end": "192.0.2.3", "start": "192.0.2.1"}]' '192.0.2.1 192.0.2.2/31'
+	gives '[{"mask": 24, "ip": "192.0.2.0"}, {"ip": "10.0.0.0", "netmask": "255.0.0.0"}]' '10.0.0.0/8 192.0.2.0/24'
+	gives '{"meta": {"at": "12:30:00"}, "data": []}' ''
+}
+
+test_only_picks_json_records() {
+	local nested='{"values": [
+		{"properties": {"prefixes": ["192.0.2.1"], "region": "north"}, "name": "A"},
+		{"name": "B", "properties": {"region": "south", "prefixes": ["10.0.0.1"]}}]}'
+
+	merges '192.0.2.0/25 2001:db8::/32' --only service=compute "$FIXTURES/cloud.json"
+	merges 192.0.2.0/25 --only 'service=Compute; region=north' "$FIXTURES/cloud.json"
+	merges 203.0.113.0/25 --only X2 "$FIXTURES/drop.jsonl"
+	gives "$nested" 192.0.2.1 --only name=A
+	gives "$nested" 10.0.0.1 --only region=south
+	gives '[{"ip": "192.0.2.1", "geo": {"cc": "DE"}}, {"ip": "10.0.0.1", "geo": {"cc": "FR"}}]' 10.0.0.1 --only cc=FR
+	gives '[{"ip": "192.0.2.1", "tags": ["a", "b"]}, {"ip": "10.0.0.1", "tags": ["a"]}]' 192.0.2.1 --only tags=b
+	gives '{"web": ["192.0.2.1"], "api": ["10.0.0.1"]}' 10.0.0.1 --only api
+}
+
+test_two_addresses_in_a_json_record_need_a_column() {
+	local nested='[{"src": {"ip": "192.0.2.1"}, "dst": {"ip": "10.0.0.1"}}]'
+
+	refuses '{"src": "192.0.2.1", "dst": "10.0.0.1"}' "'src' and 'dst'"
+	gives '{"src": "192.0.2.1", "dst": "10.0.0.1"}' 10.0.0.1 --column dst
+	refuses "$nested" "'src.ip' and 'dst.ip'"
+	gives "$nested" 192.0.2.1 --column src.ip
+	refuses '{"asked_by": "192.0.2.1", "data": [{"ip": "10.0.0.1"}]}' "'asked_by' and 'ip'"
+	refuses "$nested" "no field 'cidr'" --column cidr
+}
+
+test_bad_json() {
+	rejects '[\n"192.0.2.1",\n"192.0.2.300"\n]' 192.0.2.1 '3: an octet is over 255'
+	rejects '{"ip": "192.0.2.1"}\n{"ip": "10.0.0.1", "i' 192.0.2.1 '2: not valid JSON'
+	rejects '[{"ip": "192.0.2.1"}, {"start": "10.0.0.1", "end": "10.0.0.300"}]' 192.0.2.1 '1: an octet'
+	refuses '["192.0.2.1", "10.0.0.1"' 'cut short'
+	refuses '[\n"192.0.2.1"\n"10.0.0.1"]' 'line 3'
+	refuses '{"message": "Not found"}' 'JSON that holds none'
+	refuses "$(printf '[%.0s' {1..100})" 'nests deeper'
+}
+
+run_tests
