@@ -169,7 +169,7 @@ static int settle(struct kernel *kernel, struct failure *failure)
 		refused = kernel ? catch_up(kernel) : -EAGAIN;
 	err = store_end(refused, &cause);
 	if (!err && refused)
-		err = fail(&cause, refused, "%s", strerror(-refused));
+		err = fail_with(&cause, refused, "%s", strerror(-refused));
 	if (err) {
 		bans.stale = true;
 		bans.retry_at = kernel ? task_now() + RETRY_MSECS : 0;
@@ -203,11 +203,13 @@ static void follow(void)
 	kernel_close(&kernel);
 }
 
-void bans_follow(void)
+void bans_follow(bool at_once)
 {
 	struct epoll_event event;
 	LOCKED(&lock);
 
+	if (at_once)
+		bans.retry_at = 0;
 	if (bans.stale || epoll_wait(bans.watch, &event, 1, 0) > 0)
 		follow();
 }

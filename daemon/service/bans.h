@@ -15,7 +15,8 @@
 
 /* Readable when bans_follow() has work. Call it once, before all else. */
 int bans_watch(void);
-void bans_follow(void);
+/* A store that has failed is tried again every few seconds, or @at_once. */
+void bans_follow(bool at_once);
 /* Whether the module that events came from is still loaded. */
 bool bans_are_followed(void);
 

@@ -17,5 +17,5 @@ PROGRAMS += $(BUILD)/bloomgated
 
 $(BUILD)/bloomgated: LIBS = $(SERVICE_LIBS)
 $(BUILD)/bloomgated: $(call objects,daemon/service/main.c) $(SERVICE_PARTS) \
-		| $(filter %-reader,$(PROGRAMS))
+		| $(BUILD)/bloomgate-reader
 	$(LINK)

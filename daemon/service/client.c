@@ -77,7 +77,7 @@ int client_parse(struct client *client, struct protocol_message *message)
 
 	if (json_integer_value(json_object_get(message->head, "version")) !=
 	    PROTOCOL_VERSION)
-		return fail(
+		return fail_with(
 			failure, -EPROTO,
 			"the running daemon is of another version than this client: restart bloomgated");
 	if (json_unpack_ex(message->head, &error, 0,
@@ -87,18 +87,20 @@ int client_parse(struct client *client, struct protocol_message *message)
 			   "reason", &request->reason, "force", &force,
 			   "dry_run", &dry_run, "try", &trial, "count", &count,
 			   "sessions", &sessions))
-		return fail(failure, -EINVAL, "malformed request: %s",
-			    error.text);
+		return fail_with(failure, -EINVAL, "malformed request: %s",
+				 error.text);
 	if (count > PROTOCOL_MAX_KEYS)
-		return fail(failure, -E2BIG, "a request takes at most %d keys",
-			    PROTOCOL_MAX_KEYS);
+		return fail_with(failure, -E2BIG,
+				 "a request takes at most %d keys",
+				 PROTOCOL_MAX_KEYS);
 	if (request->reason && strlen(request->reason) > PROTOCOL_MAX_REASON)
-		return fail(failure, -E2BIG, "a reason has at most %d bytes",
-			    PROTOCOL_MAX_REASON);
+		return fail_with(failure, -E2BIG,
+				 "a reason has at most %d bytes",
+				 PROTOCOL_MAX_REASON);
 	if (trial < 0 || trial > BLOOMGATE_MAX_SECONDS ||
 	    parse_sessions(sessions, &request->sessions) ||
 	    parse_keys(message, count, request))
-		return fail(
+		return fail_with(
 			failure, -EINVAL,
 			"malformed request: bad keys, sessions or duration");
 	request->force = force;
@@ -116,8 +118,8 @@ int client_send(struct client *client, const char *kind, json_t *head,
 	client->awaited_since = task_now();
 	err = protocol_send(client->fd, head, payload, size);
 	client->awaited_since = 0;
-	return err ? fail(&client->failure, err, "cannot answer: %s",
-			  strerror(-err)) :
+	return err ? fail_with(&client->failure, err, "cannot answer: %s",
+			       strerror(-err)) :
 		     0;
 }
 

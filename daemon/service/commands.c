@@ -20,8 +20,8 @@ static int command_policy(struct client *client, const struct state *state)
 
 	if (err || !set)
 		return err   ?:
-			       fail(&client->failure, -EINVAL,
-				    "policy takes a set");
+			       fail_with(&client->failure, -EINVAL,
+					 "policy takes a set");
 	return client_done(
 		client,
 		report_policy(
@@ -57,7 +57,7 @@ int commands_find_set(struct client *client, const struct state *state,
 	*set = name ? config_find_set(state->config, name) : NULL;
 	if (!name || *set)
 		return 0;
-	return fail(
+	return fail_with(
 		&client->failure, -ENOENT,
 		"there is no set named %s: `bloomgate status` shows them, and a new one needs `bloomgate reload`",
 		name);
@@ -81,8 +81,8 @@ static int dispatch(struct client *client)
 	for (size_t i = 0; i < sizeof(commands) / sizeof(*commands); i++)
 		if (!strcmp(commands[i].name, client->request.command))
 			return run(client, &commands[i]);
-	return fail(&client->failure, -EINVAL, "unknown command: %s",
-		    client->request.command);
+	return fail_with(&client->failure, -EINVAL, "unknown command: %s",
+			 client->request.command);
 }
 
 void commands_serve(struct client *client, FILE *stream)

@@ -37,9 +37,9 @@ int control_open(const char *path, struct failure *failure)
 	struct stat old;
 
 	if (!memccpy(address.sun_path, path, '\0', sizeof(address.sun_path)))
-		return fail(failure, -ENAMETOOLONG,
-			    "a socket's path has at most %zu bytes: %s",
-			    sizeof(address.sun_path) - 1, path);
+		return fail_with(failure, -ENAMETOOLONG,
+				 "a socket's path has at most %zu bytes: %s",
+				 sizeof(address.sun_path) - 1, path);
 	files_make_parent(path, 0755);
 	if (!lstat(path, &old) && S_ISSOCK(old.st_mode))
 		unlink(path);
@@ -47,7 +47,8 @@ int control_open(const char *path, struct failure *failure)
 	if (listener < 0 ||
 	    bind(listener, (struct sockaddr *)&address, sizeof(address)) ||
 	    listen(listener, SOMAXCONN))
-		return fail(failure, -EIO, "cannot listen on %s: %m", path);
+		return fail_with(failure, -EIO, "cannot listen on %s: %m",
+				 path);
 	return 0;
 }
 

@@ -36,10 +36,10 @@ static json_t *describe_excess(const struct keys *of, const struct keys *over)
 	if (keys_subtract(of ?: &none, over ?: &none, &excess))
 		return NULL;
 	keys_count(&excess, &count);
-	result = json_pack(
-		"{sI so}", "count",
-		(json_int_t)(count.v4_ranges + count.v6_ranges + count.names),
-		"sample", sample_of(&excess));
+	result = json_pack("{sI so}", "count",
+			   (json_int_t)keys_range_count(&excess) +
+				   (json_int_t)count.names,
+			   "sample", sample_of(&excess));
 	keys_free(&excess);
 	return result;
 }

@@ -78,7 +78,8 @@ static int fetch_into(struct download *download, size_t url, int body,
 	download->attempt.answered |= response->status != 0;
 	download->attempt.retry_after = response->retry_after_seconds;
 	if (err)
-		return fail(&download->failure, err, "%s", response->error);
+		return fail_with(&download->failure, err, "%s",
+				 response->error);
 	json_array_append_new(download->validators,
 			      response->unchanged && known ?
 				      json_incref(known) :
@@ -181,12 +182,12 @@ static int attempt(struct download *download)
 			       &download->sources);
 
 	if (err)
-		return fail(&download->failure, err, "%s",
-			    download->sources.plan.error);
+		return fail_with(&download->failure, err, "%s",
+				 download->sources.plan.error);
 	download->reader = reader_start();
 	if (!download->reader)
-		return fail(&download->failure, -ECHILD,
-			    "cannot start " READER_PROGRAM ": %m");
+		return fail_with(&download->failure, -ECHILD,
+				 "cannot start " READER_PROGRAM ": %m");
 	for (size_t url = 0; !err && url < urls; url++)
 		err = fetch(download, url);
 	if (!err && !download->changed)

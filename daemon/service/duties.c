@@ -62,7 +62,7 @@ static void *follow_bans(void *unused)
 			bans_resync();
 			denied_touch();
 		}
-		bans_follow();
+		bans_follow(false);
 		if (!bans_are_followed())
 			await_module();
 	}
@@ -149,8 +149,8 @@ int duties_prepare(struct failure *failure)
 	clock_steps = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC);
 	err = clock_steps < 0 || watch_clock() ? -errno :
 						 MIN(ban_events, host_changes);
-	return err < 0 ? fail(failure, err, "cannot watch for changes: %s",
-			      strerror(-err)) :
+	return err < 0 ? fail_with(failure, err, "cannot watch for changes: %s",
+				   strerror(-err)) :
 			 0;
 }
 
@@ -163,8 +163,8 @@ int duties_start(struct failure *failure)
 
 	for (size_t i = 0; !err && i < sizeof(duties) / sizeof(*duties); i++)
 		err = task_start(duties[i], NULL);
-	return err ? fail(failure, err, "cannot start a thread: %s",
-			  strerror(-err)) :
+	return err ? fail_with(failure, err, "cannot start a thread: %s",
+			       strerror(-err)) :
 		     0;
 }
 
@@ -173,7 +173,7 @@ void duties_finish(void)
 	struct failure failure;
 
 	reload_end_trial(true);
-	bans_follow();
+	bans_follow(true);
 	blooms_save_all();
 	denied_sync(&failure);
 	reload_keep();

@@ -71,7 +71,8 @@ static int commit(int result, const char *caveat, struct failure *failure)
 
 	if (result < 0)
 		return kernel_device_failed(result, failure);
-	return err ? fail(failure, err, "%s, since %s", caveat, cause.message) :
+	return err ? fail_with(failure, err, "%s, since %s", caveat,
+			       cause.message) :
 		     0;
 }
 
@@ -186,7 +187,7 @@ int command_flush(struct client *client, const struct state *state)
 	if (err || !set || !set->bloom)
 		return err ?: flush_bans(client, set ? set->name : NULL);
 	if (client->request.owner)
-		return fail(
+		return fail_with(
 			&client->failure, -EINVAL,
 			"the bloom set %s knows no owners: `bloomgate flush --all --set %s` rebuilds it from its lists",
 			set->name, set->name);

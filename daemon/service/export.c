@@ -54,7 +54,7 @@ static int add_set(struct load *load, size_t index, struct listing *listing)
 	err = add_plan(listing, set, &plan) ?:
 		      store_each(add_ban_of_set, &selection);
 	plan_set_free(&plan);
-	return err ? fail(load->failure, err, "%s", strerror(-err)) : 0;
+	return err ? fail_with(load->failure, err, "%s", strerror(-err)) : 0;
 }
 
 static int add_sets(struct load *load, struct listing *listing)

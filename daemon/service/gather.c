@@ -228,13 +228,14 @@ int gather_lists(struct load *load)
 	int err = host_read(&load->next->host);
 
 	if (err)
-		return fail(
+		return fail_with(
 			load->failure, err,
 			"cannot find this host's addresses and accounts: %s",
 			strerror(-err));
 	load->inputs = calloc(config->list_count + 1, sizeof(*load->inputs));
 	if (!load->inputs)
-		return fail(load->failure, -ENOMEM, "%s", strerror(ENOMEM));
+		return fail_with(load->failure, -ENOMEM, "%s",
+				 strerror(ENOMEM));
 	for (size_t i = 0; i < config->set_count; i++)
 		load->resend[i] = !keeps_snapshots(load);
 	for (size_t i = 0; i < config->list_count; i++)
@@ -255,8 +256,8 @@ int gather_plan(struct load *load, size_t index, struct plan_set *plan)
 	err = plan_set(config, set, lists, &load->next->host, plan);
 	for (size_t i = 0; i < set->list_count; i++)
 		keys_free(&load->inputs[set->lists[i]].scratch);
-	return err ? fail(load->failure, err, "set %s: %s", set->name,
-			  strerror(-err)) :
+	return err ? fail_with(load->failure, err, "set %s: %s", set->name,
+			       strerror(-err)) :
 		     0;
 }
 

@@ -107,7 +107,7 @@ static int check_width(struct search *search, const struct keys *old,
 	int err = find_gained(old, new, &search->gained);
 
 	if (err)
-		return fail(search->failure, err, "%s", strerror(-err));
+		return fail_with(search->failure, err, "%s", strerror(-err));
 	for (size_t i = 0; !err && i < keys_range_count(new); i++) {
 		keys_range_at(new, i, &range);
 		if (is_wide(&range))

@@ -16,7 +16,9 @@ static _Atomic uint64_t attached_instance;
 
 int kernel_device_failed(int err, struct failure *failure)
 {
-	return err < 0 ? fail(failure, err, "%s", bloomgate_strerror(err)) : 0;
+	return err < 0 ?
+		       fail_with(failure, err, "%s", bloomgate_strerror(err)) :
+		       0;
 }
 
 int kernel_link_failed(const struct kernel *kernel, int err,
@@ -24,8 +26,8 @@ int kernel_link_failed(const struct kernel *kernel, int err,
 {
 	if (!err || err == -EPERM)
 		return kernel_device_failed(err, failure);
-	return fail(failure, err, "the kernel refused: %s",
-		    netlink_error(kernel->link, err));
+	return fail_with(failure, err, "the kernel refused: %s",
+			 netlink_error(kernel->link, err));
 }
 
 int kernel_open_device(struct kernel *kernel, struct failure *failure)

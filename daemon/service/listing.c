@@ -81,7 +81,7 @@ int listing_send(struct listing *listing, struct client *client)
 	const struct protocol_message *message = listing->messages.data;
 
 	if (err)
-		return fail(&client->failure, err, "%s", strerror(-err));
+		return fail_with(&client->failure, err, "%s", strerror(-err));
 	for (; !err && message != buffer_end(&listing->messages); message++)
 		err = client_send(client,
 				  json_string_value(json_object_get(

@@ -136,9 +136,9 @@ static int send_snapshot(struct netlink *link, const struct config_set *set,
 
 int load_set_failed(struct load *load, const struct config_set *set, int err)
 {
-	return err ? fail(load->failure, err,
-			  "the kernel refused the set %s: %s", set->name,
-			  netlink_error(load->kernel.link, err)) :
+	return err ? fail_with(load->failure, err,
+			       "the kernel refused the set %s: %s", set->name,
+			       netlink_error(load->kernel.link, err)) :
 		     0;
 }
 
@@ -154,7 +154,7 @@ static int send_exact(struct load *load, size_t index,
 	state->incomplete = plan->incomplete;
 	memcpy(state->problem, plan->refusal, sizeof(state->problem));
 	if (plan->refusal[0] && load->strict && !load->dry_run)
-		return fail(load->failure, -EINVAL, "%s", plan->refusal);
+		return fail_with(load->failure, -EINVAL, "%s", plan->refusal);
 	if (!load->dry_run)
 		err = send_snapshot(load->kernel.link, set, plan);
 	return load_set_failed(load, set,

@@ -19,8 +19,8 @@ __attribute__((format(printf, 2, 3))) void log_say(int priority,
 __attribute__((format(printf, 2, 3))) void failure_set(struct failure *failure,
 						       const char *format, ...);
 
-/* Sets the message and gives @err: `return fail(failure, -EINVAL, ...)`. */
-#define fail(failure, err, ...) (failure_set(failure, __VA_ARGS__), (err))
+/* Sets the message and gives @err: `return fail_with(failure, -EINVAL, ...)`. */
+#define fail_with(failure, err, ...) (failure_set(failure, __VA_ARGS__), (err))
 /* The same for a refusal that --force overrides. */
 #define refuse(failure, ...)                                             \
 	(failure_set(failure, __VA_ARGS__), (failure)->forceable = true, \

@@ -102,9 +102,9 @@ static int take_lock(const char *path, mode_t folder, struct failure *failure)
 	files_make_parent(path, folder);
 	fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
-		return fail(failure, -EBUSY,
-			    "another bloomgated is running (it holds %s)",
-			    path);
+		return fail_with(failure, -EBUSY,
+				 "another bloomgated is running (it holds %s)",
+				 path);
 	return 0;
 }
 

@@ -203,5 +203,5 @@ int record_fail(struct failure *failure, int err, const char *verb,
 		cause = "it is damaged";
 	else if (err == -EPROTO)
 		cause = "it is from a newer version of bloomgate";
-	return fail(failure, err, "cannot %s %s: %s", verb, path, cause);
+	return fail_with(failure, err, "cannot %s %s: %s", verb, path, cause);
 }

@@ -216,7 +216,7 @@ static int download_now(struct state *state, const struct config_list *only,
 						       &config->lists[i],
 						       client));
 	free(joined);
-	return err ? fail(&client->failure, err, "%s", strerror(-err)) : 0;
+	return err ? fail_with(&client->failure, err, "%s", strerror(-err)) : 0;
 }
 
 static int update_downloads(struct state *state, const struct config_list *only,
@@ -245,7 +245,7 @@ int refresh_update(struct client *client)
 	int err;
 
 	if (name && !list)
-		err = fail(
+		err = fail_with(
 			&client->failure, -ENOENT,
 			"there is no list named %s: `bloomgate status` shows them, and a new one needs `bloomgate reload`",
 			name);

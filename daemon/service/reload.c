@@ -347,7 +347,7 @@ int reload_confirm(struct failure *failure)
 	LOCKED(&lock);
 
 	if (!before_trial)
-		return fail(
+		return fail_with(
 			failure, -ENOENT,
 			"there is nothing to confirm: no `reload --try` is open, or its time ran out");
 	log_say(LOG_NOTICE, "the try is confirmed");

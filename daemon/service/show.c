@@ -47,7 +47,7 @@ int command_show(struct client *client, const struct state *state)
 	if (err)
 		return err;
 	if (showing.only && showing.only->bloom)
-		return fail(
+		return fail_with(
 			&client->failure, -EOPNOTSUPP,
 			"%s is a bloom set, which stores no keys and so cannot show them: `bloomgate query` asks about one",
 			showing.only->name);

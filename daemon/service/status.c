@@ -177,7 +177,8 @@ int status_metrics_command(struct client *client)
 	if (out)
 		metrics_write(out, status);
 	if (!out || fclose(out))
-		err = fail(&client->failure, -ENOMEM, "%s", strerror(ENOMEM));
+		err = fail_with(&client->failure, -ENOMEM, "%s",
+				strerror(ENOMEM));
 	else
 		err = client_send(client, "done", json_object(), text, size);
 	free(text);

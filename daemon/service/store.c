@@ -305,7 +305,7 @@ const char *store_reason(const struct netlink_ban *ban)
 
 	reason[0] = '\0';
 	if (select && check(sqlite3_step(select)) == SQLITE_ROW)
-		strncat(reason, text_at(select, 0), sizeof(reason) - 1);
+		snprintf(reason, sizeof(reason), "%s", text_at(select, 0));
 	sqlite3_reset(select);
 	return reason;
 }

@@ -108,7 +108,7 @@ static int prepare(struct load *load, const struct config_set *set,
 	}
 	stream->replaces = !err;
 	if (start_afresh(set, stream))
-		return fail(
+		return fail_with(
 			load->failure, -E2BIG,
 			"set %s: no filter of up to 1 GiB has that capacity and rate; see `bloomgate size`",
 			set->name);
@@ -126,8 +126,8 @@ int stream_prepare(struct load *load)
 		load->streams[i] = calloc(1, sizeof(*load->streams[i]));
 		err = load->streams[i] ? prepare(load, &config->sets[i],
 						 load->streams[i]) :
-					 fail(load->failure, -ENOMEM, "%s",
-					      strerror(ENOMEM));
+					 fail_with(load->failure, -ENOMEM, "%s",
+						   strerror(ENOMEM));
 	}
 	return err;
 }

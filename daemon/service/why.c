@@ -259,7 +259,8 @@ int command_why(struct client *client, const struct state *state)
 	if (err)
 		return err;
 	if (client->request.key_count != 1)
-		return fail(&client->failure, -EINVAL, "why takes one key");
+		return fail_with(&client->failure, -EINVAL,
+				 "why takes one key");
 	inquiry.lists = calloc(list_count + 1, sizeof(void *));
 	inquiry.sets = json_array();
 	err = inquire(client, &inquiry);
