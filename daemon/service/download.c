@@ -47,6 +47,18 @@ static void spare_readers(int change)
 	kernel_close(&kernel);
 }
 
+int download_spared(struct reader *reader,
+		    const struct reader_download *request,
+		    struct reader_response *response)
+{
+	int err;
+
+	spare_readers(+1);
+	err = reader_download(reader, request, response);
+	spare_readers(-1);
+	return err;
+}
+
 static const char *validator(const json_t *pair, size_t which)
 {
 	return json_string_length(json_array_get(pair, which)) ?
@@ -72,9 +84,7 @@ static int fetch_into(struct download *download, size_t url, int body,
 	};
 	int err;
 
-	spare_readers(+1);
-	err = reader_download(download->reader, &request, response);
-	spare_readers(-1);
+	err = download_spared(download->reader, &request, response);
 	download->attempt.answered |= response->status != 0;
 	download->attempt.retry_after = response->retry_after_seconds;
 	if (err)

@@ -11,6 +11,7 @@
 #include "service/bans.h"
 #include "service/blooms.h"
 #include "service/control.h"
+#include "service/crowdsec.h"
 #include "service/denied.h"
 #include "service/drops.h"
 #include "service/problems.h"
@@ -156,9 +157,10 @@ int duties_prepare(struct failure *failure)
 
 int duties_start(struct failure *failure)
 {
-	static task_fn *const duties[] = { control_serve, follow_bans,
-					   follow_host,	  keep_schedule,
-					   write_files,	  drops_log };
+	static task_fn *const duties[] = { control_serve,  follow_bans,
+					   follow_host,	   keep_schedule,
+					   write_files,	   drops_log,
+					   crowdsec_follow };
 	int err = 0;
 
 	for (size_t i = 0; !err && i < sizeof(duties) / sizeof(*duties); i++)

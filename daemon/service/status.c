@@ -6,6 +6,7 @@
 
 #include "config/units.h"
 #include "lib/sizing.h"
+#include "service/crowdsec.h"
 #include "service/metrics.h"
 #include "service/record.h"
 #include "service/reload.h"
@@ -136,8 +137,8 @@ static json_t *describe(const struct bloomgate_info *info,
 			 (json_int_t)howmany(reload_trial_left(), MSEC_PER_SEC),
 			 "healthy",
 			 !json_array_size(problems) && !has_failing_list(sets),
-			 "problems", problems, "warnings", json_array(), "sets",
-			 sets);
+			 "problems", problems, "warnings", crowdsec_warnings(),
+			 "sets", sets);
 }
 
 static int read_status(json_t **status, struct failure *failure)
