@@ -33,6 +33,11 @@ status_says() {
 	[[ $(bloomgate status --json) == *"$1"* ]]
 }
 
+# is_explained KEY TEXT
+is_explained() {
+	[[ $(bloomgate why "$1") == *"$2"* ]]
+}
+
 is_healthy() {
 	bloomgate status >/dev/null
 }

@@ -49,6 +49,14 @@ stop_api() {
 	wait "$CROWDSEC" || true
 }
 
+# timed WHAT COMMAND...: says how long the command took to succeed.
+timed() {
+	local started=${EPOCHREALTIME/./}
+
+	wait_for "${@:2}"
+	echo "$1 took effect in $(((${EPOCHREALTIME/./} - started) / 1000)) ms, polling each second"
+}
+
 setup() {
 	load_module
 	configure
@@ -68,10 +76,8 @@ test_decisions_come_and_go() {
 	cs decisions add --scope username --value Mallory
 	cs decisions add --ip 203.0.113.8 --type captcha
 	cs decisions add --ip 203.0.113.7 --duration 9h --reason crowdsecurity/ssh-bf
-	# One poll, and as long again for a busy machine.
-	sleep 2
+	timed add is_explained 203.0.113.7 'cscli: crowdsecurity/ssh-bf'
 	expect 0 bloomgate why 203.0.113.7
-	assert_contains "$out" 'cscli: crowdsecurity/ssh-bf'
 	assert_contains "$out" 8h
 	assert_dropped 2001:db8::1
 	is_banned --names mallory
@@ -79,7 +85,7 @@ test_decisions_come_and_go() {
 
 	cs decisions delete --scenario crowdsecurity/ssh-bf
 	cs decisions delete --range 2001:db8::/48
-	sleep 2
+	timed delete is_free 2001:db8::1
 	assert_answered 2001:db8::1
 	expect 0 bloomgate why 203.0.113.7
 	assert_contains "$out" before-the-start

@@ -28,10 +28,6 @@ decide() {
 		{new: ($new | side), deleted: ($deleted | side)}' | serve
 }
 
-is_explained() {
-	[[ $(bloomgate why "$1") == *"$2"* ]]
-}
-
 test_the_longest_live_decision_holds_a_key() {
 	decide '1,Ip,203.0.113.7,1h 2,Ip,203.0.113.7,9h 3,username,Mallory,1h'
 	start_daemon
