@@ -7,7 +7,7 @@
 #include "keys/range.h"
 
 /* Writes four bytes, of which @value's digits count. It never branches. */
-static char *put_decimal(char *out, uint32_t value)
+static inline char *put_decimal(char *out, uint32_t value)
 {
 	const unsigned int zeros = (value < 100) + (value < 10);
 	const uint32_t digits = value / 100 | value / 10 % 10 << 8 |

@@ -80,7 +80,10 @@ bool range_overlaps(const struct range *a, const struct range *b)
 bool range_take_prefix(struct range *rest, struct range *prefix)
 {
 	const struct span all = span_of(rest);
-	const struct span taken = span_around(all.first, widest_start(all));
+	const struct span taken =
+		number_equal(all.first, all.last) ?
+			all :
+			span_around(all.first, widest_start(all));
 
 	range_set(prefix, rest->family, taken);
 	if (number_equal(taken.last, all.last))

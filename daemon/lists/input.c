@@ -184,7 +184,7 @@ bool is_comment(struct text line)
 {
 	line = text_trim(line);
 	return text_starts(line, "#") || text_starts(line, ";") ||
-	       text_starts(line, "//");
+	       text_starts(line, "//") || text_starts(line, "```");
 }
 
 bool input_line(struct input *input, struct text *line)

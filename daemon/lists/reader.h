@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The client of bloomgate-reader, which parses and downloads lists in a process
- * of its own, without privileges and without opening any list itself.
+ * The client of bloomgate-reader and bloomgate-downloader, which parse and fetch
+ * lists in processes of their own, without privileges or opening any file.
  *
  * Calls block. A reader serves one call at a time, and any number in turn:
  * starting one takes some milliseconds, so keep it for a whole reload. Readers
@@ -16,6 +16,7 @@
 #include "keys/keys.h"
 
 #define READER_PROGRAM "bloomgate-reader"
+#define DOWNLOADER_PROGRAM "bloomgate-downloader"
 #define READER_MAX_BYTES (1ULL << 30) /* a list, after decompression */
 #define READER_MAX_REJECTS 10
 #define READER_MAX_HITS 100
@@ -106,9 +107,8 @@ struct reader_response {
 };
 
 /*
- * Starts the READER_PROGRAM that lies beside this executable, without waiting
- * for it. Returns NULL with errno set. reader_stop() ends and reaps it, and
- * takes NULL.
+ * NULL if out of memory. The first call starts its program, which lies beside
+ * this executable; reader_stop(), which takes NULL, ends and reaps it.
  */
 struct reader *reader_start(void);
 void reader_stop(struct reader *reader);

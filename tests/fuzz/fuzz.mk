@@ -23,7 +23,7 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(FUZZ)/%
 	mkdir -p $<.corpus
 	$(if $(wildcard tests/fuzz/$*.seed),cp tests/fuzz/$*.seed $<.corpus)
 	$< -max_total_time=$(or $(DURATION),600) -timeout=25 -verbosity=0 \
-		-print_final_stats=1 -artifact_prefix=$<- \
+		-print_funcs=0 -print_final_stats=1 -artifact_prefix=$<- \
 		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
 		$<.corpus $(wildcard tests/fuzz/$*.seeds)
 
@@ -42,4 +42,4 @@ $(FUZZ)/config: $(call fuzzed,daemon/config/*.c daemon/keys/escape.c \
 
 $(FUZZ)/lists: LIBS = -larchive -lyajl -lutf8proc
 $(FUZZ)/lists: $(call fuzzed,daemon/keys/*.c daemon/lib/name.c \
-	$(filter-out %/main.c %/download.c,$(READER_SOURCES)))
+	$(filter-out %/main.c,$(READER_SOURCES)))

@@ -179,7 +179,7 @@ test_the_reader_has_no_rights_and_ends_with_its_caller() {
 	wait_for test -s bad/requests
 	reader=$(grep -ls "^PPid:.$caller$" /proc/[0-9]*/status | cut -d/ -f3 || :)
 	status_file=$(<"/proc/$reader/status")
-	assert_equal "$(tr -d '\0' <"/proc/$reader/cmdline")" bloomgate-reader
+	assert_equal "$(tr -d '\0' <"/proc/$reader/cmdline")" bloomgate-downloader
 	kill $caller
 	refute grep -qE '^Uid:.*\s0(\s|$)' <<<"$status_file"
 	((UID)) || grep -qE '^Groups:\s*$' <<<"$status_file"

@@ -106,6 +106,7 @@ test_a_header_is_no_bad_line() {
 	gives 'Blocked this week\n\nIP address\n192.0.2.1' 192.0.2.1
 	gives 'IP Count\n192.0.2.1 7' 192.0.2.1
 	gives '"first_seen","dst_ip"\n' ''
+	gives 'Start\tEnd\tAS name\n' ''
 	gives '# nothing today\n\n' ''
 	gives '' ''
 }
@@ -140,6 +141,7 @@ test_names_in_tables_and_records() {
 	merges '1234 root' --names --only country=DE "$FIXTURES/names.csv"
 	merges 'de fr' --names --column country "$FIXTURES/names.csv"
 	gives '    120 root\n      7 John Smith\n      1 1234' '1234 john smith root' --names
+	gives 'country,login\nDE,root' root --names
 	gives 'user,500\nadmin,3' 'admin user' --names
 	gives 'root,toor\nadmin,1234' 'admin root' --names
 	gives 'Benutzer;Zahl\na;5\nb;4\nc;3\nd;2\n"e""f";1' 'a b c d e"f' --names

@@ -19,6 +19,8 @@ test_titles_empty_rows_and_quoted_lines_are_no_entries() {
 		'10.0.0.1 192.0.2.1'
 	gives 'id,ip,note\n1,192.0.2.1,"open\n2,10.0.0.1,"x"' '10.0.0.1 192.0.2.1'
 	rejects 'id,ip\n1,192.0.2.300\n2,10.0.0.1' 10.0.0.1 '2: an octet is over 255'
+	rejects 'id,ip\n1,n/a\n2,10.0.0.1' 10.0.0.1 '2: not an address'
+	rejects 'Report\n1,n/a\n2,10.0.0.1' 10.0.0.1 '2: not an address'
 	rejects 'id,ip\n1,10.0.0.1\n2,example.org' 10.0.0.1 '3: host names'
 }
 
@@ -28,6 +30,7 @@ test_start_and_end_columns() {
 	merges '192.0.2.0/24 198.51.100.0/24' "$FIXTURES/integers.csv"
 	gives '"281473902969344","281473902969599","DE"' 192.0.2.0/24
 	gives 'last_ip,name,first_ip\n192.0.2.2,a,192.0.2.1' '192.0.2.1 192.0.2.2'
+	gives 'Netmask,End,Start\n24,192.0.2.255,192.0.2.0' 192.0.2.0/24
 	gives 'startIp,endIp\n192.0.2.1,192.0.2.3' '192.0.2.1 192.0.2.2/31'
 	gives '192.0.2.0 192.0.2.255\n10.0.0.0 10.0.255.255' '10.0.0.0/16 192.0.2.0/24'
 	rejects 'start,end\n192.0.2.9,192.0.2.1\n10.0.0.0,10.0.0.3' 10.0.0.0/30 '2: the range is reversed'

@@ -64,7 +64,7 @@ int reader_download(struct reader *reader,
 		    const struct reader_download *download,
 		    struct reader_response *response)
 {
-	const int socket = process_socket(reader);
+	const int socket = process_socket(reader, DOWNLOADER_PROGRAM);
 	int err = socket < 0 ? socket : send_request(socket, download);
 
 	if (!err)

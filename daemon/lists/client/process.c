@@ -17,14 +17,15 @@
 struct reader {
 	pthread_mutex_t lock; /* against reader_cancel() */
 	bool cancelled;
+	const char *program; /* that the last call needed */
 	int socket; /* -1 while there is no process */
 	pid_t pid;
 };
 
-static int find_program(char path[PATH_MAX])
+static int find_program(const char *program, char path[PATH_MAX])
 {
 	const ssize_t length = readlink("/proc/self/exe", path,
-					PATH_MAX - sizeof(READER_PROGRAM));
+					PATH_MAX - strlen(program) - 1);
 	char *slash;
 
 	if (length < 0)
@@ -32,7 +33,7 @@ static int find_program(char path[PATH_MAX])
 	slash = memrchr(path, '/', length);
 	if (!slash)
 		return -ENOENT;
-	memcpy(slash + 1, READER_PROGRAM, sizeof(READER_PROGRAM));
+	memcpy(slash + 1, program, strlen(program) + 1);
 	return 0;
 }
 
@@ -49,7 +50,7 @@ static void isolate(posix_spawnattr_t *attributes)
 
 static int spawn(const char *path, int socket, pid_t *pid)
 {
-	char *const arguments[] = { READER_PROGRAM, NULL };
+	char *const arguments[] = { strrchr(path, '/') + 1, NULL };
 	posix_spawn_file_actions_t files;
 	posix_spawnattr_t attributes;
 	int err;
@@ -74,7 +75,7 @@ static int launch(struct reader *reader)
 {
 	char path[PATH_MAX];
 	int ends[2];
-	int err = find_program(path);
+	int err = find_program(reader->program, path);
 
 	if (err)
 		return err;
@@ -108,18 +109,11 @@ static void finish(struct reader *reader)
 struct reader *reader_start(void)
 {
 	struct reader *reader = malloc(sizeof(*reader));
-	int err;
 
-	if (!reader)
-		return NULL;
-	*reader = (struct reader){ .lock = PTHREAD_MUTEX_INITIALIZER,
-				   .socket = -1 };
-	err = launch(reader);
-	if (err) {
-		free(reader);
-		errno = -err;
-		return NULL;
-	}
+	if (reader)
+		*reader = (struct reader){ .lock = PTHREAD_MUTEX_INITIALIZER,
+					   .program = READER_PROGRAM,
+					   .socket = -1 };
 	return reader;
 }
 
@@ -139,10 +133,13 @@ void reader_cancel(struct reader *reader)
 	pthread_mutex_unlock(&reader->lock);
 }
 
-int process_socket(struct reader *reader)
+int process_socket(struct reader *reader, const char *program)
 {
 	int err = 0;
 
+	if (strcmp(reader->program, program) != 0)
+		finish(reader);
+	reader->program = program;
 	pthread_mutex_lock(&reader->lock);
 	if (reader->cancelled)
 		err = -ECANCELED;
@@ -155,6 +152,8 @@ int process_socket(struct reader *reader)
 static const char *explain(int err)
 {
 	switch (err) {
+	case -ENOENT:
+		return "it is missing; it belongs beside this program";
 	case -EPIPE:
 		return "it ended unexpectedly";
 	case -EPROTO:
@@ -175,8 +174,8 @@ int process_abandon(struct reader *reader, int err,
 	pthread_mutex_unlock(&reader->lock);
 	finish(reader);
 	if (!*error)
-		snprintf(error, READER_TEXT_SIZE, READER_PROGRAM " failed: %s",
-			 explain(err));
+		snprintf(error, READER_TEXT_SIZE, "%s failed: %s",
+			 reader->program, explain(err));
 	return err;
 }
 

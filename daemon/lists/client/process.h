@@ -5,8 +5,8 @@
 
 #include "lists/wire.h"
 
-/* The socket of a running reader, or a negative errno. */
-int process_socket(struct reader *reader);
+/* The socket of @program, started if need be; or a negative errno. */
+int process_socket(struct reader *reader, const char *program);
 
 /*
  * Ends a reader in the middle of a call that failed with @err. Unless @error

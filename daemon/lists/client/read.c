@@ -181,7 +181,7 @@ int reader_read(struct reader *reader, const struct reader_request *request,
 	struct call call = { .request = request,
 			     .result = result,
 			     .source.file = -1,
-			     .socket = process_socket(reader) };
+			     .socket = process_socket(reader, READER_PROGRAM) };
 	char *error = result->report.error;
 	int err;
 

@@ -19,7 +19,8 @@ static bool is_header(const struct survey *survey, struct text line,
 
 	row_split(&row, line, survey->separator);
 	for (int i = 0; i < row.count; i++)
-		if (resembles_address(row.cells[i]))
+		if (resembles_address(row.cells[i]) ||
+		    (text_is_number(row.cells[i]) && !is_address_header(line)))
 			return false;
 	if (spaced && (text_find(line, ':') ||
 		       !(is_address_header(line) || is_start_title(line))))
@@ -30,17 +31,23 @@ static bool is_header(const struct survey *survey, struct text line,
 	return row.count >= survey->narrowest;
 }
 
-/* Returns whether it is a row of its own, rather than a comment. */
-static bool find_header(const struct survey *survey, struct header *header)
+/* The number of its line; 0 if there is none, or it is a comment. */
+static uint64_t find_header(const struct survey *survey, struct header *header)
 {
 	const struct sample *sample = survey->sample;
+	bool names_addresses = false;
+	uint64_t line = 0;
 
-	for (size_t i = survey->first; i--;) {
-		if (is_header(survey, sample->lines[i], false)) {
-			header_set(header, sample->lines[i], survey->separator);
-			return true;
-		}
+	for (size_t i = 0; i < survey->first; i++) {
+		if (!is_header(survey, sample->lines[i], false) ||
+		    (names_addresses && !is_address_header(sample->lines[i])))
+			continue;
+		header_set(header, sample->lines[i], survey->separator);
+		names_addresses = is_address_header(sample->lines[i]);
+		line = sample->numbers[i];
 	}
+	if (line)
+		return line;
 	header_set(header, NO_TEXT, survey->separator);
 	for (size_t i = 0; i < sample->comment_count; i++)
 		if (is_header(survey, sample->comments[i], true) &&
@@ -48,7 +55,7 @@ static bool find_header(const struct survey *survey, struct header *header)
 		     is_start_title(sample->comments[i])))
 			header_set(header, sample->comments[i],
 				   survey->separator);
-	return false;
+	return 0;
 }
 
 /* Between blanks, a label of several words moves the key from row to row. */
@@ -115,32 +122,30 @@ static bool is_extent(const struct survey *survey, const struct layout *layout,
 }
 
 static bool find_partner(const struct survey *survey, struct layout *layout,
-			 int column)
+			 int column, enum role role)
 {
 	for (int i = 0; i < survey->width; i++) {
-		if (i != column && is_end(survey, layout, column, i) &&
-		    !is_extent(survey, layout, column, i)) {
-			join(layout, column, ROLE_START, i);
-			return true;
-		}
-	}
-	for (int i = 0; i < survey->width; i++) {
-		if (i != column && layout->roles[i] <= ROLE_KEY &&
-		    is_extent(survey, layout, column, i)) {
-			join(layout, column, ROLE_NETWORK, i);
-			return true;
-		}
+		if (i == column || layout->roles[i] > ROLE_KEY ||
+		    (role == ROLE_START &&
+		     !is_end(survey, layout, column, i)) ||
+		    is_extent(survey, layout, column, i) !=
+			    (role == ROLE_NETWORK))
+			continue;
+		join(layout, column, role, i);
+		return true;
 	}
 	return false;
 }
 
+/* Ends first: a table that has them may give the prefix length too. */
 static bool find_partners(const struct survey *survey, struct layout *layout)
 {
 	bool found = false;
 
-	for (int i = 0; i < survey->width; i++)
-		if (layout->roles[i] == ROLE_KEY)
-			found |= find_partner(survey, layout, i);
+	for (enum role role = ROLE_START; role <= ROLE_NETWORK; role++)
+		for (int i = 0; i < survey->width; i++)
+			if (layout->roles[i] == ROLE_KEY)
+				found |= find_partner(survey, layout, i, role);
 	return found;
 }
 
@@ -225,7 +230,6 @@ bool layout_find(struct scan *scan, const struct sample *sample,
 		 struct layout *layout)
 {
 	struct survey survey;
-	bool has_header;
 
 	if (!survey_sample(sample, &survey))
 		return false;
@@ -233,10 +237,11 @@ bool layout_find(struct scan *scan, const struct sample *sample,
 	layout->separator = survey.separator;
 	layout->first_line = sample->numbers[survey.first];
 	layout->chosen = *scan->request->column;
-	has_header = find_header(&survey, &layout->header);
+	layout->narrowest = survey.narrowest;
+	layout->header_line = find_header(&survey, &layout->header);
 	assign_roles(&survey, layout);
 	if (!find_partners(&survey, layout) && !layout->chosen &&
-	    !scan->only.count && is_plain(&survey, has_header))
+	    !scan->only.count && is_plain(&survey, layout->header_line))
 		return false;
 	if (layout->chosen)
 		choose_columns(scan, layout);

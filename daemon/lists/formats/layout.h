@@ -19,7 +19,9 @@ struct layout {
 	struct header header;
 	enum role roles[MAX_COLUMNS];
 	int partners[MAX_COLUMNS];
-	uint64_t first_line; /* of the data; titles stand above it */
+	uint64_t header_line; /* or 0 */
+	uint64_t first_line; /* that holds a key */
+	int narrowest; /* of the rows that do */
 	char separator;
 	bool chosen; /* by "column", so that any number of keys can share a row */
 };

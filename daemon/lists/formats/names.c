@@ -119,21 +119,36 @@ static size_t find_data(const struct scan *scan, const struct sample *sample,
 	return counted && titled && above <= titled + 1 ? above : titled;
 }
 
-static int find_column(const struct sample *sample, size_t first,
-		       char separator)
+/* A header that plainly puts the names in a later column is believed. */
+static int prefer_titled(const struct row *titles, int column)
 {
+	if (is_login_title(row_cell(titles, column)))
+		return column;
+	for (int i = column; i < titles->count; i++)
+		if (text_is_one_of(titles->cells[i],
+				   WORDS("username", "login")))
+			return i;
+	return column;
+}
+
+static int find_column(const struct sample *sample, size_t first,
+		       const struct names_table *table)
+{
+	const struct row *titles = &table->header.titles;
 	unsigned int words[MAX_COLUMNS] = { 0 };
 	struct row row;
 
 	for (size_t i = first; i < sample->count; i++) {
-		row_split(&row, sample->lines[i], separator);
+		if (text_count(sample->lines[i], '"') % 2)
+			continue; /* part of a row */
+		row_split(&row, sample->lines[i], table->separator);
 		for (int j = 0; j < row.count; j++)
 			words[j] += !text_is_empty(row.cells[j]) &&
 				    !is_count(row.cells[j]);
 	}
 	for (int j = 0; j < MAX_COLUMNS; j++)
 		if (10 * (size_t)words[j] > sample->count - first)
-			return j;
+			return prefer_titled(titles, j);
 	return 0;
 }
 
@@ -156,7 +171,7 @@ static void lay_out(struct scan *scan, const struct sample *sample,
 		   table->separator);
 	header_bind(scan, &table->header);
 	table->column = text_is_empty(column) ?
-				find_column(sample, first, table->separator) :
+				find_column(sample, first, table) :
 				header_find(&table->header, column);
 	if (table->column == NO_COLUMN)
 		header_fail(scan, &table->header, column);

@@ -65,6 +65,15 @@ void plain_line(struct scan *scan, struct text line)
 	}
 }
 
+/* Such as the error message "Sorry, invalid IP". */
+static bool is_prose(struct text line)
+{
+	const char *comma = text_find(line, ',');
+
+	return text_find(line, ' ') && !text_find(line, '\t') &&
+	       (!comma || text_starts((struct text){ comma, line.end }, ", "));
+}
+
 /* The number of the header's line, or 0. A header alone is an empty list. */
 static uint64_t find_header(const struct sample *sample)
 {
@@ -75,9 +84,7 @@ static uint64_t find_header(const struct sample *sample)
 	if (!first || !is_address_header(sample->lines[first - 1]))
 		return 0;
 
-	/* "Invalid IP" is an error message. */
-	if (first == sample->count &&
-	    (first > 1 || text_find(sample->lines[0], ' ')))
+	if (first == sample->count && (first > 1 || is_prose(sample->lines[0])))
 		return 0;
 	return sample->numbers[first - 1];
 }

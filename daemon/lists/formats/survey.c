@@ -68,20 +68,20 @@ static bool starts_with_integers(const struct row *row)
 		range.last[0] >= FIRST_PUBLIC_ADDRESS - 1);
 }
 
-/* Marks the row's keys in @is_key, and returns how many there are. */
-static int find_keys(const struct row *row, bool is_key[MAX_COLUMNS])
+/* Marks the row's keys in @is_key, and returns whether it has any. */
+static bool find_keys(const struct row *row, bool is_key[MAX_COLUMNS])
 {
 	struct range range;
-	int keys = 0;
+	bool any = false;
 
 	for (int i = 0; i < row->count; i++) {
 		is_key[i] = !key_parse(row->cells[i], &range);
-		keys += is_key[i];
+		any |= is_key[i];
 	}
-	if (keys || !starts_with_integers(row))
-		return keys;
+	if (any || !starts_with_integers(row))
+		return any;
 	is_key[0] = is_key[1] = true;
-	return 1;
+	return true;
 }
 
 /* "192.0.2.0/24 ; SBL1" is a key with a comment, not two cells. */
@@ -95,18 +95,20 @@ static bool is_commented_key(const struct row *row, struct text line)
 }
 
 static void count_row(struct survey *survey, const struct row *row,
-		      const bool is_key[MAX_COLUMNS], int keys)
+		      const bool is_key[MAX_COLUMNS])
 {
-	int filled = 0;
+	bool labels = false;
 
 	for (int i = 0; i < row->count; i++) {
-		const bool is_filled = !text_is_empty(row->cells[i]);
+		const struct text cell = row->cells[i];
+		const bool is_filled = !text_is_empty(cell);
 
 		survey->keys[i] += is_key[i];
 		survey->filled[i] += is_filled;
-		filled += is_filled;
+		labels |= is_filled && (!is_key[i] || text_is_number(cell)) &&
+			  !resembles_address(cell);
 	}
-	survey->keys_only += keys == filled;
+	survey->keys_only += !labels;
 	if (!survey->rows++ || row->count < survey->narrowest)
 		survey->narrowest = row->count;
 	if (row->count > survey->width)
@@ -122,11 +124,9 @@ static void survey_with(const struct sample *sample, char separator,
 	*survey = (struct survey){ .sample = sample, .separator = separator };
 	for (size_t i = 0; i < sample->count; i++) {
 		const struct text line = sample->lines[i];
-		int keys;
 
 		row_split(&row, line, separator);
-		keys = find_keys(&row, is_key);
-		if (!keys)
+		if (!find_keys(&row, is_key))
 			continue;
 		if (!survey->rows && !survey->lone_keys)
 			survey->first = i;
@@ -135,7 +135,7 @@ static void survey_with(const struct sample *sample, char separator,
 		    (separator == ';' && is_commented_key(&row, line)))
 			survey->lone_keys++;
 		else
-			count_row(survey, &row, is_key, keys);
+			count_row(survey, &row, is_key);
 	}
 }
 

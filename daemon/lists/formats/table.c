@@ -152,15 +152,22 @@ static void add_entries(struct scan *scan, const struct layout *layout,
 	}
 }
 
+static bool is_title(const struct scan *scan, const struct layout *layout,
+		     const struct row *row)
+{
+	return scan->line <= layout->header_line ||
+	       (scan->line < layout->first_line &&
+		row->count < layout->narrowest) ||
+	       header_repeats(&layout->header, row);
+}
+
 static void read_row(struct scan *scan, const struct layout *layout,
 		     const struct row *row, struct text line)
 {
 	struct record record;
 
 	parse_row(layout, row, &record);
-	if (!record.entries && !record.broken &&
-	    (scan->line < layout->first_line ||
-	     header_repeats(&layout->header, row)))
+	if (!record.entries && !record.broken && is_title(scan, layout, row))
 		return;
 	if (!header_picks(scan, &layout->header, row))
 		return;

@@ -57,9 +57,16 @@ bool is_extent_title(struct text title)
 bool is_address_header(struct text line)
 {
 	return !text_find(line, ':') && !text_find(line, '.') &&
-	       has_word(line, WORDS("ip", "ips", "ipv", "ipaddress", "addr",
-				    "address", "addresses", "cidr", "network",
-				    "subnet", "prefix", "range", "host"));
+	       ((is_start_title(line) && is_end_title(line)) ||
+		has_word(line, WORDS("ip", "ips", "ipv", "ipaddress", "addr",
+				     "address", "addresses", "cidr", "network",
+				     "subnet", "prefix", "range", "host")));
+}
+
+bool is_login_title(struct text title)
+{
+	return has_word(title, WORDS("username", "login", "user", "account",
+				     "name", "email"));
 }
 
 bool is_names_title(struct text title)

@@ -12,6 +12,8 @@ bool is_extent_title(struct text title); /* a prefix length or a netmask */
 /* Whether a line is nothing but titles, one of them for addresses. */
 bool is_address_header(struct text line);
 
+bool is_login_title(struct text title);
+
 /* Whether a title could head a table of names. */
 bool is_names_title(struct text title);
 

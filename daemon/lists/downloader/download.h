@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef LISTS_DOWNLOAD_H
-#define LISTS_DOWNLOAD_H
+#ifndef LISTS_DOWNLOADER_DOWNLOAD_H
+#define LISTS_DOWNLOADER_DOWNLOAD_H
 
 #include "lists/wire.h"
 

@@ -5,7 +5,7 @@
  * which can quote the URL. A compressed body stays so: libcurl would not notice
  * that its end is missing, and libarchive does.
  */
-#include "lists/download.h"
+#include "lists/downloader/download.h"
 
 #include <curl/curl.h>
 #include <inttypes.h>
