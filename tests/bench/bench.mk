@@ -5,7 +5,8 @@
 
 # clang-tidy needs the headers.
 TEST_PACKAGES += libmnl-dev
-BENCH_PACKAGES := libmnl-dev nftables ipset iptables iprange flex bison bc
+BENCH_PACKAGES := libmnl-dev nftables ipset iptables iprange python3 \
+	flex bison bc
 
 $(BUILD)/measure: LIBS = -lmnl $(NETLINK_LIBS) $(LIB_LIBS)
 $(BUILD)/measure: $(call objects,$(wildcard tests/bench/measure/*.c)) \
@@ -20,9 +21,15 @@ $(BUILD)/probe/probe.ko: $(wildcard tests/bench/probe/*) tests/bench/uml.config
 	@kernel=$$(tests/bench/uml) && env -u MAKEFLAGS -u CFLAGS -u LDFLAGS \
 		make -s -C $$kernel M=$(abspath $(@D)) ARCH=um KCFLAGS=-Werror modules
 
-.PHONY: bench
+.PHONY: bench bench-docs
 bench: vm-packages
 	@tests/install-packages $(BENCH_PACKAGES)
-	+@$(MAKE) -s $(BUILD)/measure $(BUILD)/probe/probe.ko \
-		$(BUILD)/module-uml/bloomgate.ko
+	+@$(MAKE) -s programs $(BUILD)/measure $(BUILD)/probe/probe.ko \
+		$(call module_for,uml) $(call module_for,6.12)
 	@BUILD=$(abspath $(BUILD)) tests/bench/run
+
+# The page's table lies between two comments.
+bench-docs: bench
+	sed -i -e '/^<!-- figures/,/^<!-- end/{//!d}' \
+		-e '/^<!-- figures/r $(BUILD)/bench/table.md' docs/performance.md
+	cp $(BUILD)/bench/chart.svg docs/performance.svg

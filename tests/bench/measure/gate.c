@@ -16,21 +16,21 @@ void gate_label(const struct keys *list, size_t lists, struct labelled *out)
 		out->v6[i].label = random_below(lists);
 }
 
-void gate_commit(const char *set, const struct labelled *entries, size_t lists,
-		 const struct bloomgate_bloom *bloom)
+static int send_set(struct netlink *link, const char *name,
+		    const struct gate_set *set, const struct labelled *entries)
 {
-	char names[BLOOMGATE_MAX_LISTS][BLOOMGATE_LIST_SIZE] = { 0 };
+	char lists[BLOOMGATE_MAX_LISTS][BLOOMGATE_LIST_SIZE] = { 0 };
 	const struct netlink_policy policy = {
-		.set = set,
-		.action = strcmp(set, "allow") ? BLOOMGATE_ACTION_DROP :
-						 BLOOMGATE_ACTION_ALLOW,
+		.set = name,
+		.action = strcmp(name, "allow") ? BLOOMGATE_ACTION_DROP :
+						  BLOOMGATE_ACTION_ALLOW,
 	};
 	const struct netlink_contents contents = {
-		.lists = names,
-		.list_count = lists,
-		.ipv4_count = bloom ? 0 : entries->v4_count,
-		.ipv6_count = bloom ? 0 : entries->v6_count,
-		.bloom = bloom,
+		.lists = lists,
+		.list_count = set->lists,
+		.ipv4_count = set->bloom ? 0 : entries->v4_count,
+		.ipv6_count = set->bloom ? 0 : entries->v6_count,
+		.bloom = set->bloom,
 	};
 	const struct netlink_chunk chunks[] = {
 		{ BLOOMGATE_A_IPV4, entries->v4,
@@ -38,18 +38,28 @@ void gate_commit(const char *set, const struct labelled *entries, size_t lists,
 		{ BLOOMGATE_A_IPV6, entries->v6,
 		  entries->v6_count * sizeof(*entries->v6), 0 },
 	};
+
+	for (size_t i = 0; i < set->lists; i++)
+		snprintf(lists[i], sizeof(lists[i]), "list%zu", i);
+	return netlink_define(link, &policy, &contents) ?:
+		       netlink_send(link, name, &chunks[!entries->v4_count]);
+}
+
+void gate_commit(const struct gate_set *set, const struct labelled *entries)
+{
+	char name[BLOOMGATE_SET_SIZE];
 	struct netlink *link;
 	int err;
 
-	for (size_t i = 0; i < lists; i++)
-		snprintf(names[i], sizeof(names[i]), "list%zu", i);
 	must(netlink_open(&link));
 	err = netlink_begin(link);
-	err = err ?: netlink_define(link, &policy, &contents);
-	err = err ?: netlink_send(link, set, &chunks[!entries->v4_count]);
+	for (size_t i = 0; !err && i <= set->twins; i++) {
+		snprintf(name, sizeof(name), "%s%.0zu", set->name, i);
+		err = send_set(link, name, set, entries);
+	}
 	err = err ?: netlink_commit(link, true);
 	if (err)
-		die("loading %s: %s", set, netlink_error(link, err));
+		die("loading %s: %s", set->name, netlink_error(link, err));
 	netlink_close(link);
 }
 
@@ -58,7 +68,8 @@ void gate_load(const char *set, const struct keys *list, size_t lists)
 	struct labelled entries;
 
 	gate_label(list, lists, &entries);
-	gate_commit(set, &entries, lists, NULL);
+	gate_commit(&(struct gate_set){ .name = set, .lists = lists },
+		    &entries);
 	labelled_free(&entries);
 }
 

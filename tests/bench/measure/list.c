@@ -62,17 +62,27 @@ size_t list_each(const struct keys *list, bool hosts, range_fn *each,
 	return count;
 }
 
-static void print_entry(const struct range *entry, void *context)
+void list_each_range(const struct keys *list, bool hosts, range_fn *each,
+		     void *context)
+{
+	struct range range;
+
+	if (hosts) {
+		list_each(list, true, each, context);
+		return;
+	}
+	for (size_t i = 0; i < keys_range_count(list); i++) {
+		keys_range_at(list, i, &range);
+		each(&range, context);
+	}
+}
+
+void print_entry(const struct range *entry, void *before)
 {
 	char text[RANGE_TEXT_SIZE];
 
 	range_format(entry, text);
-	fprintf(context, "%s\n", text);
-}
-
-void list_print(const struct keys *list, bool hosts)
-{
-	list_each(list, hosts, print_entry, stdout);
+	printf("%s%s\n", (char *)before, text);
 }
 
 const struct keys *local_ranges(void)
@@ -102,5 +112,5 @@ void keep_public(char **arguments)
 	must(keys_subtract(&all, local_ranges(), &list));
 	keys_count(&list, &count);
 	buffer_free(count.v4_ranges < count.v6_ranges ? &list.v4 : &list.v6);
-	list_print(&list, list_is_hosts(&list));
+	list_each(&list, list_is_hosts(&list), print_entry, "");
 }

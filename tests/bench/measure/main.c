@@ -15,7 +15,19 @@ static const struct command {
 	{ "generate", generate, 1, false, "KIND: print a made-up list" },
 	{ "public", keep_public, 1, false,
 	  "FILE: print its larger family, less local addresses" },
-	{ "packets", measure_packets, 1, true, "FILE: the hook and its peers" },
+	{ "nft", print_nft, 1, false, "FILE: print it for nft -f" },
+	{ "ipset", print_ipset, 1, false, "FILE: print it for ipset restore" },
+	{ "packets", measure_packets, 1, true, "FILE [plain]: the hook" },
+	{ "host", measure_host, 1, true, "FILE: veth, and conntrack" },
+	{ "memory", measure_memory, 1, true, "FILE: kernel memory" },
+	{ "hold", measure_hold, 1, true, "FILE: the longest stall in a load" },
+	{ "maybe", measure_maybe, 2, true, "KEYS HASHES: a bloom set" },
+	{ "calls", measure_calls, 1, true, "FILE: queries and adds from C" },
+	{ "time", time_command, 3, false, "ROW CONTENDER COMMAND..." },
+	{ "weigh", weigh_command, 2, false,
+	  "ROW COMMAND...: the memory of all our programs meanwhile" },
+	{ "restore", time_restore, 2, true,
+	  "ADDRESS COMMAND...: the time until it is listed" },
 };
 
 static const char *workload;
@@ -56,6 +68,21 @@ double seconds_now(void)
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
 	return now.tv_sec + now.tv_nsec / 1e9;
+}
+
+long proc_number(const char *path, const char *field)
+{
+	FILE *file = fopen(path, "re");
+	char line[256];
+	long number = 0;
+
+	if (!file)
+		return 0;
+	while (fgets(line, sizeof(line), file))
+		if (!strncmp(line, field, strlen(field)))
+			number = strtol(line + strlen(field), NULL, 10);
+	fclose(file);
+	return number;
 }
 
 void record(const char *row, const char *contender, double value)

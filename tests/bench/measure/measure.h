@@ -20,7 +20,9 @@ long succeeded(long result, const char *call);
 void *allocate(size_t count, size_t size);
 __attribute__((format(printf, 1, 2))) void shell(const char *format, ...);
 double seconds_now(void);
-/* One figure of the results file. */
+/* The number after @field in a file of /proc, or 0. */
+long proc_number(const char *path, const char *field);
+/* One figure of the results file. Of several alike, the lowest counts. */
 void record(const char *row, const char *contender, double value);
 
 /* The commands; main.c describes them. */
@@ -32,7 +34,11 @@ void measure_memory(char **arguments);
 void measure_maybe(char **arguments);
 void measure_hold(char **arguments);
 void measure_calls(char **arguments);
-void measure_command(char **arguments);
+void time_command(char **arguments);
+void time_restore(char **arguments);
+void weigh_command(char **arguments);
+void print_nft(char **arguments);
+void print_ipset(char **arguments);
 
 /* list.c. A list is merged keys of one family. */
 typedef void range_fn(const struct range *range, void *context);
@@ -44,7 +50,11 @@ bool list_is_hosts(const struct keys *list);
 /* The fewest prefixes or, with @hosts, every address. Returns how many. */
 size_t list_each(const struct keys *list, bool hosts, range_fn *each,
 		 void *context);
-void list_print(const struct keys *list, bool hosts);
+/* The same with ranges in place of prefixes. */
+void list_each_range(const struct keys *list, bool hosts, range_fn *each,
+		     void *context);
+/* A range_fn whose context is the text that goes before each entry. */
+void print_entry(const struct range *entry, void *before);
 const struct keys *local_ranges(void);
 
 /* random.c. Every run draws the same. */
@@ -54,6 +64,7 @@ struct range random_within(const struct range *range, unsigned int length);
 struct range random_listed(const struct keys *list, unsigned int length);
 /* IPv4: anywhere public. IPv6: below the first 24 bits of a random entry. */
 struct range random_public(const struct keys *list, unsigned int length);
+struct range random_public4(unsigned int length);
 /* Half are single addresses; the rest /16 to /31, or /40 to /64. */
 unsigned int random_length(enum family family);
 
@@ -80,7 +91,8 @@ struct contender {
 	enum probe_path path;
 	int net; /* its namespace */
 	int map, allow_map;
-	bool inexact; /* its verdicts are not checked */
+	bool inexact; /* it may have false positives */
+	bool baseline; /* it drops nothing */
 	double nanoseconds; /* a key, in the last race */
 };
 
@@ -96,16 +108,23 @@ void race(const char *row, struct contender *all, size_t count,
 
 /* gate.c: bloomgate itself */
 struct labelled;
-struct bloomgate_bloom;
+
+struct gate_set {
+	const char *name;
+	size_t lists;
+	size_t twins; /* further sets with the same entries */
+	const struct bloomgate_bloom *bloom;
+};
 
 /* Spreads the entries over that many lists. */
 void gate_label(const struct keys *list, size_t lists, struct labelled *out);
-void gate_commit(const char *set, const struct labelled *entries, size_t lists,
-		 const struct bloomgate_bloom *bloom);
+void gate_commit(const struct gate_set *set, const struct labelled *entries);
 void gate_load(const char *set, const struct keys *list, size_t lists);
 void gate_ban(const struct bloomgate_key *keys, size_t count);
 
 /* peers.c. Sets go in the current namespace; nft's in its table "bench". */
+#define MESSAGE_KEYS 800 /* so that a nested attribute stays under 64 KiB */
+
 const char *nft_family(const struct keys *list);
 void nft_load(const char *set, const struct keys *list);
 void ipset_load(const char *set, const struct keys *list, bool presized);

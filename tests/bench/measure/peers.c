@@ -17,7 +17,6 @@
 #include "keys/number.h"
 #include "measure.h"
 
-#define MESSAGE_KEYS 800 /* so that a nested attribute stays under 64 KiB */
 #define BATCH_BYTES (16 << 20)
 
 static char batch[BATCH_BYTES + (128 << 10)];
@@ -148,28 +147,50 @@ static void nft_send(struct loader *loader)
 		nft_commit(loader);
 }
 
+static const char *nft_declaration(const char *set, const struct keys *list)
+{
+	char form[32] = "flags interval";
+	static char text[256];
+
+	if (list_is_hosts(list))
+		snprintf(form, sizeof(form), "size %zu",
+			 list_each(list, true, NULL, NULL));
+	snprintf(text, sizeof(text),
+		 "table %s bench { set %s { type ipv%d_addr; %s; }; }",
+		 nft_family(list), set, list->v4.size ? 4 : 6, form);
+	return text;
+}
+
 void nft_load(const char *set, const struct keys *list)
 {
 	struct loader loader = { nft_send, set, netfilter_open(),
 				 .hosts = list_is_hosts(list) };
-	char form[32] = "flags interval";
-	struct range range;
 
-	if (loader.hosts)
-		snprintf(form, sizeof(form), "size %zu",
-			 list_each(list, true, NULL, NULL));
-	shell("nft 'table %s bench { set %s { type ipv%d_addr; %s; }; }'",
-	      nft_family(list), set, list->v4.size ? 4 : 6, form);
+	shell("nft '%s'", nft_declaration(set, list));
 	nft_put_marker(&loader, NFNL_MSG_BATCH_BEGIN);
-	if (loader.hosts)
-		list_each(list, true, loader_add, &loader);
-	for (size_t i = 0; !loader.hosts && i < keys_range_count(list); i++) {
-		keys_range_at(list, i, &range);
-		loader_add(&range, &loader);
-	}
+	list_each_range(list, loader.hosts, loader_add, &loader);
 	loader_flush(&loader);
 	nft_commit(&loader);
 	close(loader.socket);
+}
+
+static void print_element(const struct range *entry, void *context)
+{
+	char text[RANGE_TEXT_SIZE];
+
+	range_format(entry, text);
+	fprintf(context, "%s,\n", text);
+}
+
+void print_nft(char **arguments)
+{
+	struct keys list;
+
+	list_read(arguments[0], &list);
+	puts(nft_declaration("lists", &list));
+	printf("add element %s bench lists {\n", nft_family(&list));
+	list_each_range(&list, list_is_hosts(&list), print_element, stdout);
+	puts("}");
 }
 
 int ipset_call(int fd, int command, const char *set,
@@ -183,7 +204,6 @@ int ipset_call(int fd, int command, const char *set,
 	struct nlattr *all = NULL, *data, *address;
 	struct bloomgate_key key;
 
-	message->nlmsg_flags |= NLM_F_ACK;
 	mnl_attr_put_u8(message, IPSET_ATTR_PROTOCOL, IPSET_PROTOCOL);
 	mnl_attr_put_strz(message, IPSET_ATTR_SETNAME, set);
 	if (count > 1) {
@@ -212,18 +232,38 @@ static void ipset_send(struct loader *loader)
 			loader->entries, loader->count));
 }
 
+static const char *ipset_declaration(const char *set, const struct keys *list,
+				     bool presized)
+{
+	const bool hosts = list_is_hosts(list);
+	static char text[256];
+
+	snprintf(text, sizeof(text),
+		 "create %s hash:%s family %s hashsize %zu maxelem %u", set,
+		 hosts ? "ip" : "net", list->v4.size ? "inet" : "inet6",
+		 presized ? list_each(list, hosts, NULL, NULL) : 64,
+		 UINT32_MAX);
+	return text;
+}
+
 void ipset_load(const char *set, const struct keys *list, bool presized)
 {
 	struct loader loader = { ipset_send, set, netfilter_open(),
 				 .hosts = list_is_hosts(list) };
-	const size_t count = list_each(list, loader.hosts, NULL, NULL);
 
-	shell("ipset create %s hash:%s family %s hashsize %zu maxelem %u", set,
-	      loader.hosts ? "ip" : "net", list->v4.size ? "inet" : "inet6",
-	      presized ? count : 64, UINT32_MAX);
+	shell("ipset %s", ipset_declaration(set, list, presized));
 	list_each(list, loader.hosts, loader_add, &loader);
 	loader_flush(&loader);
 	close(loader.socket);
+}
+
+void print_ipset(char **arguments)
+{
+	struct keys list;
+
+	list_read(arguments[0], &list);
+	puts(ipset_declaration("lists", &list, true));
+	list_each(&list, list_is_hosts(&list), print_entry, "add lists ");
 }
 
 static int map_new(union bpf_attr attributes)

@@ -15,7 +15,10 @@
 #define TURNS 3
 /* The first pass of a turn finds the caches full of somebody else's data. */
 #define PASSES 2
-/* A peer this far behind the best one on the stream's start runs no more. */
+/*
+ * A peer that is this far behind another sits out its turn. If it never gets
+ * one, its figure is from the heat, whose fewer keys are kinder to the caches.
+ */
 #define HOPELESS 1.5
 #define HEAT_SLICES (SLICES / 10)
 #define MOST_CONTENDERS 4
@@ -56,6 +59,13 @@ void contender_enter(const struct contender *contender)
 	must(setns(contender->net, CLONE_NEWNET));
 }
 
+static bool is_right(const struct contender *who, bool dropped, bool listed)
+{
+	if (who->baseline)
+		return !dropped;
+	return dropped == listed || (dropped && who->inexact);
+}
+
 /* Returns how many were dropped. */
 static size_t pass(const struct contender *who, const struct stream *stream,
 		   size_t count, __u64 nanoseconds[SLICES])
@@ -69,7 +79,7 @@ static size_t pass(const struct contender *who, const struct stream *stream,
 		      who->path, who->map, who->allow_map, 4 * stream->family,
 		      count, stream->addresses, dropped, nanoseconds });
 	for (size_t i = 0; i < count; i++) {
-		if (!who->inexact && dropped[i] != stream->listed[i])
+		if (!is_right(who, dropped[i], stream->listed[i]))
 			die("%s is wrong about address %zu", who->name, i);
 		drops += dropped[i];
 	}
@@ -86,42 +96,28 @@ double verify(const struct contender *contender, const struct stream *stream)
 }
 
 static void take_turn(struct contender *who, const struct stream *stream,
-		      __u64 best[SLICES])
+		      size_t slices, __u64 best[SLICES])
 {
+	const size_t count = slices * PROBE_SLICE;
 	__u64 spent[SLICES];
 
 	for (int i = 0; i < PASSES; i++) {
-		pass(who, stream, STREAM_LENGTH, spent);
+		pass(who, stream, count, spent);
 		who->nanoseconds = 0;
-		for (int slice = 0; slice < SLICES; slice++) {
+		for (size_t slice = 0; slice < slices; slice++) {
 			if (!best[slice] || spent[slice] < best[slice])
 				best[slice] = spent[slice];
-			who->nanoseconds += (double)best[slice] / STREAM_LENGTH;
+			who->nanoseconds += (double)best[slice] / count;
 		}
 	}
 }
 
-static int compare_times(const void *a, const void *b)
-{
-	return (*(const __u64 *)a > *(const __u64 *)b) -
-	       (*(const __u64 *)a < *(const __u64 *)b);
-}
-
-/* The lower quartile leaves out the cold start, and interruptions. */
-static void run_heat(struct contender *who, const struct stream *stream)
-{
-	const size_t quartile = HEAT_SLICES / 4;
-	__u64 spent[SLICES];
-
-	pass(who, stream, HEAT_SLICES * PROBE_SLICE, spent);
-	qsort(spent, HEAT_SLICES, sizeof(*spent), compare_times);
-	who->nanoseconds = (double)spent[quartile] / PROBE_SLICE;
-}
-
 static bool is_hopeless(const struct contender *all, size_t count, size_t who)
 {
+	if (all[who].baseline)
+		return false;
 	for (size_t i = 1; who && i < count; i++)
-		if (!all[i].inexact &&
+		if (!all[i].baseline &&
 		    all[who].nanoseconds > HOPELESS * all[i].nanoseconds)
 			return true;
 	return false;
@@ -130,19 +126,19 @@ static bool is_hopeless(const struct contender *all, size_t count, size_t who)
 void race(const char *row, struct contender *all, size_t count,
 	  struct stream stream)
 {
-	struct contender empty = { "empty loop", PROBE_NOTHING,	 all->net, -1,
-				   -1,		 .inexact = true };
+	struct contender empty = { "empty loop", PROBE_NOTHING,	  all->net, -1,
+				   -1,		 .baseline = true };
 	__u64 best[MOST_CONTENDERS + 1][SLICES] = { 0 };
 
 	if (!stream.addresses)
 		return;
 	for (size_t i = 0; i < count; i++)
-		run_heat(&all[i], &stream);
+		take_turn(&all[i], &stream, HEAT_SLICES, (__u64[SLICES]){ 0 });
 	for (int turn = 0; turn < TURNS; turn++) {
-		take_turn(&empty, &stream, best[count]);
+		take_turn(&empty, &stream, SLICES, best[count]);
 		for (size_t i = 0; i < count; i++)
 			if (!is_hopeless(all, count, i))
-				take_turn(&all[i], &stream, best[i]);
+				take_turn(&all[i], &stream, SLICES, best[i]);
 	}
 	for (size_t i = 0; i < count; i++)
 		record(row, all[i].name,

@@ -45,7 +45,7 @@ struct range random_listed(const struct keys *list, unsigned int length)
 	return random_within(&entry, length);
 }
 
-static struct range random_public4(unsigned int length)
+struct range random_public4(unsigned int length)
 {
 	const struct range unicast = { FAMILY_IPV4, { 0 }, { 0xdfffffff } };
 	struct range prefix;
@@ -117,7 +117,6 @@ void generate(char **arguments)
 		{ "scattered", huge_entry, 2000000 },
 		{ "huge", huge_entry, 20000000 },
 	};
-	char text[RANGE_TEXT_SIZE];
 	size_t kind = 0;
 
 	while (strcmp(kinds[kind].name, arguments[0]))
@@ -126,7 +125,6 @@ void generate(char **arguments)
 	for (size_t i = 0; i < kinds[kind].count; i++) {
 		const struct range entry = kinds[kind].entry();
 
-		range_format(&entry, text);
-		puts(text);
+		print_entry(&entry, "");
 	}
 }
