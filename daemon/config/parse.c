@@ -13,6 +13,7 @@
 #define BLANKS " \t"
 #define MALFORMED "expected 'key = value', a [section] or a comment after '#'"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define NO_BREAK_SPACE "\xC2\xA0" /* comes along when a web page is copied */
 #define ALPHANUMERIC \
 	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
@@ -218,6 +219,8 @@ static bool parse_line(struct parser *parser, char *line)
 {
 	if (!strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
 		line += strlen(BYTE_ORDER_MARK);
+	for (char *at = line; (at = strstr(at, NO_BREAK_SPACE));)
+		memset(at, ' ', strlen(NO_BREAK_SPACE));
 	line += strspn(line, BLANKS);
 	if (*line == '[')
 		return close_section(parser) && open_section(parser, line + 1);

@@ -118,6 +118,7 @@ static void spelling_and_layout_do_not_matter(void **state)
 	static const char *const files[] = {
 		"[list a]\nfrom = x y\nset = allow\n",
 		"\xEF\xBB\xBF[list a]\r\nfrom = x y\r\nset = allow\r\n",
+		"[list\u00a0a]\nfrom =\u00a0x y\n\u00a0set = allow\u00a0",
 		"[list a]\rfrom = x y\rset = allow",
 		"  [ LIST  a ]  \n\tFrom=x y\n\t\t SET\t=\tAllow \n",
 		"# [list b]\n\n[list \"a\"] # why\n; no\nfrom: \"x y\" ; so\nset = 'allow' # so\n",
