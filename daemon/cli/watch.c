@@ -120,28 +120,38 @@ static int find_set(const struct netlink_set *set, void *wanted)
 	return 0;
 }
 
-static struct netlink *listen_to_drops(const char *set)
+static struct netlink *open_link(void)
 {
 	struct netlink *link;
-	int err = netlink_open(&link);
+	const int err = netlink_open(&link);
 
 	if (err == -ENOENT)
 		must(access("/sys/module/bloomgate", F_OK) ? -ENODEV : -EPERM);
 	must(err);
+	return link;
+}
+
+/* A mistyped set would look like a quiet one. */
+static void check_set(const char *set)
+{
+	struct netlink *link = open_link();
+
 	must(netlink_get_sets(link, find_set, &set));
 	must(set ? -ENOENT : 0);
-	must(netlink_join(link, BLOOMGATE_GROUP_DROPS));
-	return link;
+	netlink_close(link);
 }
 
 enum exit_status command_watch(const struct invocation *call)
 {
 	struct watch watch = { .call = call,
 			       .limit = option_count(call, OPTION_COUNT) };
-	struct netlink *link = listen_to_drops(call->options[OPTION_SET]);
+	struct netlink *link = open_link();
 	struct pollfd events = { .fd = netlink_fd(link), .events = POLLIN };
 	int result = 0;
 
+	if (call->options[OPTION_SET])
+		check_set(call->options[OPTION_SET]);
+	must(netlink_join(link, BLOOMGATE_GROUP_DROPS));
 	say("watching for dropped packets, %d a second at most",
 	    BLOOMGATE_DROPS_PER_SECOND);
 	while (result != ENOUGH && !fflush(stdout)) {

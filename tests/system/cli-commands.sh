@@ -140,9 +140,10 @@ test_drops_are_watched_counted_and_paused() {
 
 	start_peer
 	start_daemon
-	bloomgate watch --count 2 >drops 2>ready &
+	bloomgate watch --set block --count 2 >drops 2>ready &
 	watcher=$!
 	wait_for test -s ready
+	assert_contains "$(<ready)" watching
 	assert_dropped 198.51.100.7 2001:db8:1::7
 	wait "$watcher"
 	assert_equal "$(cut -d ' ' -f 2- drops)" "drop in bg0 icmp 198.51.100.7 > $HOST4 set block list mine

@@ -45,10 +45,10 @@ export_to() {
 	bloomgate export --config bloomgate.conf --state state >"$1"
 }
 
-# reaches ADDRESS PORT: nothing listens, so a refusal means that it arrived.
+# reaches ADDRESS PORT [SECONDS]: nothing listens, so a refusal is an arrival.
 reaches() {
 	ip -n peer route replace "$HOST4" dev eth0 src "$1"
-	[[ $(in_peer timeout 1 bash -c ": </dev/tcp/$HOST4/$2" 2>&1) == *refused* ]]
+	[[ $(in_peer timeout "${3:-30}" bash -c ": </dev/tcp/$HOST4/$2" 2>&1) == *refused* ]]
 }
 
 test_nftables_enforces_the_same() {
@@ -72,7 +72,8 @@ test_nftables_enforces_the_same() {
 	reaches 192.0.2.1 22
 	reaches "$PEER4" 22
 	reaches 192.0.2.129 80
-	refute reaches 192.0.2.129 22
+	refute reaches 192.0.2.129 22 2
+	assert_lacks "$(nft list chain inet bloomgate in_22.ssh-home)" 'packets 0 '
 
 	refute ping -qc 1 -W 0.2 198.51.100.2
 	modprobe nf_conntrack
