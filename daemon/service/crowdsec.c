@@ -63,7 +63,7 @@ static int enforce(struct bouncer *bouncer, bool wary, struct failure *failure)
 		return err;
 	/* After a database error, the API can send half a list as if whole. */
 	bouncer->next_full = 0;
-	return fail(
+	return fail_with(
 		failure, -EAGAIN,
 		"the API suddenly lacks %zu bans, which stay until it says so again",
 		job.held_back);
@@ -79,7 +79,7 @@ static int take_answer(struct bouncer *bouncer, const json_t *answer, bool full,
 
 	if (err) {
 		decisions_free(&fresh);
-		return fail(
+		return fail_with(
 			failure, err, "%s",
 			err == -EBADMSG ?
 				"the answer holds no decisions; is 'url' the Local API?" :

@@ -61,8 +61,8 @@ static int read_key(const char *path, char header[HEADER_SIZE],
 	bool whole;
 
 	if (!file)
-		return fail(failure, -EIO, "cannot read the key file %s: %m",
-			    path);
+		return fail_with(failure, -EIO,
+				 "cannot read the key file %s: %m", path);
 	key.end += fread(bytes, 1, sizeof(bytes), file);
 	whole = feof(file);
 	fclose(file);
@@ -71,9 +71,10 @@ static int read_key(const char *path, char header[HEADER_SIZE],
 	for (const char *c = key.start; c < key.end; c++)
 		whole &= *c >= ' ' && *c <= '~';
 	if (!whole || text_is_empty(key))
-		return fail(failure, -EINVAL,
-			    "%s should hold the bouncer's key and nothing else",
-			    path);
+		return fail_with(
+			failure, -EINVAL,
+			"%s should hold the bouncer's key and nothing else",
+			path);
 	snprintf(header, HEADER_SIZE, "X-Api-Key: %.*s", TEXT_ARGS(key));
 	return 0;
 }
@@ -93,15 +94,16 @@ static int fetch(const struct config_crowdsec *config, bool full, int body,
 	struct reader *reader = url ? reader_start() : NULL;
 	struct reader_response response = {};
 	int err = reader ? read_key(config->key_file, header, failure) :
-			   fail(failure, -ECHILD,
-				"cannot start " READER_PROGRAM ": %m");
+			   fail_with(failure, -ECHILD,
+				     "cannot start " READER_PROGRAM ": %m");
 
 	if (!err && download_spared(reader, &request, &response))
 		err = response.status == HTTP_FORBIDDEN ?
-			      fail(failure, -EACCES,
-				   "the API refuses the key in %s; `cscli bouncers add NAME` makes one",
-				   config->key_file) :
-			      fail(failure, -EIO, "%s", response.error);
+			      fail_with(
+				      failure, -EACCES,
+				      "the API refuses the key in %s; `cscli bouncers add NAME` makes one",
+				      config->key_file) :
+			      fail_with(failure, -EIO, "%s", response.error);
 	reader_stop(reader);
 	free(url);
 	return err;

@@ -252,8 +252,8 @@ static int edit(struct mirror *mirror, struct kernel *kernel,
 	}
 	stored = bans_commit(failure);
 	if (err == -ENOSPC)
-		return fail(failure, err, "a set takes at most %d bans",
-			    BLOOMGATE_MAX_BANS);
+		return fail_with(failure, err, "a set takes at most %d bans",
+				 BLOOMGATE_MAX_BANS);
 	return kernel_device_failed(err, failure) ?: stored;
 }
 
@@ -277,7 +277,7 @@ int mirror_run(struct mirror_job *job, struct failure *failure)
 	int err = kernel_open(&kernel, failure);
 
 	if (!err && want_all(&mirror))
-		err = fail(failure, -ENOMEM, "%s", strerror(ENOMEM));
+		err = fail_with(failure, -ENOMEM, "%s", strerror(ENOMEM));
 	err = err ?: read_kernel(&mirror, &kernel, failure);
 	err = err ?: edit(&mirror, &kernel, failure);
 	kernel_close(&kernel);
