@@ -98,12 +98,15 @@ run_tests() {
 	mapfile -t cases < <(grep -oE '^test_\w+' "$0")
 	SCRATCH=$(mktemp -d)
 	trap 'rm -rf "$SCRATCH"' EXIT
+	# Out of time: show the case that was running.
+	trap 'report_case 1 "$number" "$name"; exit 1' TERM
 	chmod 755 "$SCRATCH"
 	(cd "$SCRATCH" && mkdir "${cases[@]}") || exit
 	for name in "${cases[@]}"; do
 		[[ $name == test_${CASE:-*} ]] || continue
+		number=$((number + 1))
 		(run_case "$name") >"$SCRATCH/$name.log" 2>&1
-		report_case $? $((++number)) "$name" || failed=1
+		report_case $? $number "$name" || failed=1
 	done
 	echo "1..$number"
 	exit $failed

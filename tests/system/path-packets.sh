@@ -31,7 +31,7 @@ dropped_by() {
 # Floods from ADDRESS until the case ends.
 flood_from() {
 	peer_address "$1"
-	nsenter --net=/run/netns/peer ping -nq -i 0.002 -I "$1" "$(host_for "$1")" &
+	nsenter --net=/run/netns/peer ping -nq -i 0.002 -I "$1" "$(host_for "$1")" >/dev/null &
 	defer kill $!
 }
 
