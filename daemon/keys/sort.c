@@ -134,7 +134,8 @@ int sort_records(uint32_t *records, size_t count, size_t stride,
 		return 0;
 	if (count > UINT32_MAX)
 		return -ENOMEM;
-	sort.scratch = malloc(count * stride * sizeof(*records));
+	/* Not calloc(): most sorts touch little of it, or none. */
+	sort.scratch = reallocarray(NULL, count, stride * sizeof(*records));
 	if (!sort.scratch)
 		return -ENOMEM;
 	sort_from_word(&sort, records, count, 0);

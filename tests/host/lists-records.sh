@@ -11,6 +11,7 @@ test_the_address_may_be_in_any_column() {
 	done
 	gives '  12 192.0.2.1\n   3 198.51.100.7' '192.0.2.1 198.51.100.7'
 	gives 'Some Company 192.0.2.1\nOther 198.51.100.7\nA B C 10.0.0.1' '10.0.0.1 192.0.2.1 198.51.100.7'
+	gives 'a,"192.0.2.1, 198.51.100.7"\nb,10.0.0.1' '10.0.0.1 192.0.2.1 198.51.100.7'
 	gives 'host,v4,v6\na,192.0.2.1,2001:db8::1\nb,,2001:db8::5' '192.0.2.1 2001:db8::1 2001:db8::5'
 }
 
@@ -31,6 +32,8 @@ test_start_and_end_columns() {
 	gives '"281473902969344","281473902969599","DE"' 192.0.2.0/24
 	gives 'last_ip,name,first_ip\n192.0.2.2,a,192.0.2.1' '192.0.2.1 192.0.2.2'
 	gives 'Netmask,End,Start\n24,192.0.2.255,192.0.2.0' 192.0.2.0/24
+	gives 'ip_from,ip_to\n192.0.2.1,192.0.2.3' '192.0.2.1 192.0.2.2/31'
+	gives '10.0.0.1,10.0.0.3,DE\n192.0.2.1,192.0.2.3,FR' '10.0.0.1 10.0.0.2/31 192.0.2.1 192.0.2.2/31'
 	gives 'startIp,endIp\n192.0.2.1,192.0.2.3' '192.0.2.1 192.0.2.2/31'
 	gives '192.0.2.0 192.0.2.255\n10.0.0.0 10.0.255.255' '10.0.0.0/16 192.0.2.0/24'
 	rejects 'start,end\n192.0.2.9,192.0.2.1\n10.0.0.0,10.0.0.3' 10.0.0.0/30 '2: the range is reversed'
@@ -52,9 +55,11 @@ test_two_addresses_in_a_record_need_a_column() {
 	gives "$flows" '192.0.2.1 192.0.2.3' --column src,dst
 	gives "$flows" '192.0.2.1 192.0.2.2/31' --column 1-2
 	refuses "$flows" "no column 'ip'" --column ip
+	refuses '192.0.2.1,198.51.100.7\n10.0.0.1,10.9.9.9' 'columns 1 and 2'
+	refuses '10.0.0.1,10.0.0.9,tcp\n10.0.0.2,10.0.0.9,udp' 'columns 1 and 2'
 	refuses 'from,to\n192.0.2.1,198.51.100.7' 'columns 1 (from) and 2 (to)'
 	refuses '192.0.2.1 198.51.100.7 tcp\n10.0.0.1 10.9.9.9 udp' 'columns 1 and 2'
-	refuses '10.0.0.1,10.0.0.9\n10.0.1.1,10.0.1.7\n10.0.2.2,10.0.2.9' 'columns 1 and 2'
+	refuses '10.0.0.1 10.0.0.9\n10.0.1.1 10.0.1.7\n10.0.2.2 10.0.2.9' 'columns 1 and 2'
 	refuses "ip,note\n$(printf '10.0.0.%d,x\\n' {1..250})192.0.2.1,203.0.113.9" 'line 252 has addresses'
 }
 

@@ -308,7 +308,7 @@ static bool seems_cut_short(const struct transfer *transfer)
 	return version < CURL_HTTP_VERSION_2_0 && !transfer->binary &&
 	       !*header_of(transfer, "Content-Length") &&
 	       !*header_of(transfer, "Transfer-Encoding") &&
-	       !memchr("\r\n]}>", transfer->last_byte, strlen("\r\n]}>"));
+	       !(transfer->last_byte && strchr("\r\n]}>", transfer->last_byte));
 }
 
 static void conclude(struct transfer *transfer)

@@ -132,11 +132,16 @@ const char *key_from_extent(struct text address, struct text length_or_mask,
 	return parse_joined(address, "/", length_or_mask, range);
 }
 
+/* With the minus sign, and the en dash of Windows-1252. */
 static bool take_dash(struct text *text)
 {
-	return text_take(text, "-") || text_take(text, EN_DASH) ||
-	       text_take(text, EM_DASH) || text_take(text, "~") ||
-	       text_take(text, "..") || text_take(text, "to ");
+	for (const char *const *dash =
+		     WORDS("--", "-", EN_DASH, EM_DASH, "\xe2\x88\x92", "\x96",
+			   "~", "..", "to ");
+	     *dash; dash++)
+		if (text_take(text, *dash))
+			return true;
+	return false;
 }
 
 /* After "A -": the range's end or what is left of it, rather than a label. */

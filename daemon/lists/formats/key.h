@@ -36,6 +36,9 @@ const char *key_from_extent(struct text address, struct text length_or_mask,
 const char *key_parse_partial(struct text text, bool dotless,
 			      struct range *range);
 
+/* Two addresses this close are taken for a range on weaker evidence. */
+#define SMALL_RANGE 256
+
 /* Whether two addresses bound a block, as few pairs do by chance. */
 bool bounds_a_block(const struct range *first, const struct range *last);
 

@@ -20,6 +20,7 @@ static bool is_header(const struct survey *survey, struct text line,
 	row_split(&row, line, survey->separator);
 	for (int i = 0; i < row.count; i++)
 		if (resembles_address(row.cells[i]) ||
+		    starts_with_key(row.cells[i]) ||
 		    (text_is_number(row.cells[i]) && !is_address_header(line)))
 			return false;
 	if (spaced && (text_find(line, ':') ||
@@ -89,23 +90,44 @@ static void join(struct layout *layout, int column, enum role role, int partner)
 	layout->partners[column] = partner;
 }
 
+static bool mostly_blocks(const struct pairing *pairing)
+{
+	return pairing->blocks && 2 * pairing->blocks >= pairing->wide &&
+	       3 * pairing->ordered >= 2 * pairing->rows;
+}
+
+static bool all_small_ranges(const struct pairing *pairing)
+{
+	return pairing->near && pairing->near == pairing->wide &&
+	       pairing->ordered == pairing->rows;
+}
+
 static bool is_end(const struct survey *survey, const struct layout *layout,
 		   int start, int end)
 {
-	const struct row *titles = &layout->header.titles;
+	const struct text first = row_cell(&layout->header.titles, start);
+	const struct text last = row_cell(&layout->header.titles, end);
+	const bool labelled = survey->keys_only < survey->rows;
 	struct pairing pairing;
 
 	if (layout->roles[end] != ROLE_KEY)
 		return false;
-	if (is_start_title(row_cell(titles, start)) &&
-	    is_end_title(row_cell(titles, end)))
+	if (is_start_title(first) && is_end_title(last))
 		return true;
-	if (end != start + 1)
+	if (end != start + 1 || (survey->narrowest > 2 && !labelled))
 		return false;
 	pairing = survey_pair(survey, start, end);
-	return pairing.blocks && 2 * pairing.blocks >= pairing.ordered &&
-	       3 * pairing.ordered >= 2 * pairing.rows &&
-	       2 * pairing.rows > survey->rows + survey->lone_keys;
+	if (2 * pairing.rows <= survey->rows + survey->lone_keys)
+		return false;
+	if (mostly_blocks(&pairing))
+		return true;
+
+	/* Weaker evidence will do where little is at stake. */
+	return all_small_ranges(&pairing) &&
+	       (text_is_empty(first) ?
+			labelled && pairing.ascending > 1 &&
+				pairing.ascending == pairing.rows :
+			are_from_and_to(first, last));
 }
 
 static bool is_extent(const struct survey *survey, const struct layout *layout,
@@ -149,14 +171,20 @@ static bool find_partners(const struct survey *survey, struct layout *layout)
 	return found;
 }
 
-/* Several rows of two close addresses in order: probably ranges, but unproven. */
-static bool may_be_ranges(const struct survey *survey)
+/* Rows of nothing but addresses are lines of keys, unless they look made. */
+static bool has_address_columns(const struct survey *survey)
 {
-	const struct pairing pairing = survey_pair(survey, 0, 1);
+	const struct text line = survey->sample->lines[survey->first];
+	struct pairing pairing;
 
-	return survey->width == 2 && !survey->lone_keys && pairing.rows >= 3 &&
-	       pairing.ordered == pairing.rows &&
-	       2 * pairing.near > pairing.rows;
+	if (survey->separator == ';')
+		return true;
+	if (survey->width != 2 || survey->lone_keys || survey->rows < 2)
+		return false;
+	if (!text_find(line, ' '))
+		return true;
+	pairing = survey_pair(survey, 0, 1);
+	return pairing.rows > 2 && all_small_ranges(&pairing);
 }
 
 /* For a sample without a pair of columns, and with no option about them. */
@@ -167,9 +195,11 @@ static bool is_plain(const struct survey *survey, bool has_header)
 
 	if (!has_header && 2 * survey->lone_keys >= lines)
 		return true;
+	if (!has_header && survey->separator == ';' && survey->narrowest == 2 &&
+	    survey->keys[0] == survey->rows)
+		return true; /* with comments */
 	if (!has_header && 2 * survey->keys_only >= survey->rows)
-		return !may_be_ranges(survey) &&
-		       (survey->separator != ';' || survey->narrowest < 3);
+		return !has_address_columns(survey);
 	if (!spaced)
 		return false;
 

@@ -107,9 +107,11 @@ static bool sinks_a_domain(struct text line)
 	       resembles_domain(text_take_word(&line));
 }
 
-/* Its ACCEPT rules would be read as entries. */
-static bool is_iptables_rule(struct text line)
+/* Those that accept would be read as entries. */
+static bool is_firewall_rule(struct text line)
 {
+	if (text_starts(line, "ufw "))
+		return true;
 	return text_is_one_of(text_take_word(&line),
 			      WORDS("-A", "-I", "iptables", "ip6tables")) &&
 	       memmem(line.start, text_length(line), " -j ", strlen(" -j "));
@@ -139,7 +141,7 @@ const char *sample_impostor(const struct sample *sample, bool names)
 		return NULL;
 	if (3 * count_lines(sample, sinks_a_domain) > sample->count)
 		return "a hosts file of domain names";
-	if (count_lines(sample, is_iptables_rule))
-		return "iptables rules";
+	if (count_lines(sample, is_firewall_rule))
+		return "iptables or ufw rules";
 	return NULL;
 }

@@ -4,8 +4,6 @@
 #include "keys/number.h"
 #include "lists/formats/key.h"
 
-#define NEAR 65536
-
 /* Smaller numbers are counts, ports or AS numbers, or lie in 0.0.0.0/8. */
 #define FIRST_PUBLIC_ADDRESS (1U << 24)
 
@@ -171,11 +169,14 @@ static void count_range(struct pairing *pairing, const struct range *range,
 	const struct number width = number_minus(span.last, span.first);
 
 	pairing->ordered++;
-	pairing->blocks +=
-		is_block(range) ||
-		(pairing->ordered > 1 && width.low > 1 &&
-		 number_equal(number_next(previous->last), span.first));
-	pairing->near += !width.high && width.low > 1 && width.low < NEAR;
+	pairing->ascending += number_less(previous->last, span.first);
+	if (width.high || width.low > 1) {
+		pairing->wide++;
+		pairing->blocks +=
+			is_block(range) ||
+			number_equal(number_next(previous->last), span.first);
+		pairing->near += !width.high && width.low < SMALL_RANGE;
+	}
 	*previous = span;
 }
 

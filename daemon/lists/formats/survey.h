@@ -23,8 +23,10 @@ struct survey {
 struct pairing {
 	unsigned int rows; /* in which both hold something */
 	unsigned int ordered; /* they make a range */
-	unsigned int blocks; /* and it is a block, or continues the last one */
-	unsigned int near; /* or it is small, and more than its two ends */
+	unsigned int ascending; /* that lies after the last one */
+	unsigned int wide; /* that is more than its two ends */
+	unsigned int blocks; /* and is a block, or continues the last one */
+	unsigned int near; /* or is small */
 	unsigned int extents; /* they make a prefix */
 	unsigned int netmasks; /* with a dotted mask */
 };

@@ -21,6 +21,7 @@ struct record {
 	int entries;
 	const char *problem; /* of the first key cell that holds no key */
 	struct text culprit;
+	enum role role;
 	bool broken; /* and that cell looks like an address */
 };
 
@@ -69,6 +70,7 @@ static void parse_row(const struct layout *layout, const struct row *row,
 		if (record->broken || (role >= ROLE_KEY && !record->problem)) {
 			record->problem = problem;
 			record->culprit = text;
+			record->role = role;
 		}
 	}
 }
@@ -176,8 +178,9 @@ static void read_row(struct scan *scan, const struct layout *layout,
 		if (!layout->chosen)
 			check_conflicts(scan, layout, &record);
 		add_entries(scan, layout, row, line, &record);
-	} else if (row->count == 1 && layout->roles[0] == ROLE_KEY) {
-		plain_line(scan, row->cells[0]); /* added by hand */
+	} else if (record.problem && record.role == ROLE_KEY &&
+		   starts_with_key(record.culprit)) {
+		plain_line(scan, record.culprit); /* several keys, or a label */
 	} else if (record.problem) {
 		scan_reject(scan, record.problem, record.culprit);
 	} else {

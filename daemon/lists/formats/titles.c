@@ -31,7 +31,6 @@ static bool has_word(struct text title, const char *const words[])
 	return false;
 }
 
-/* "from" and "to" are no proof: they head a sender and a receiver too. */
 bool is_start_title(struct text title)
 {
 	return has_word(title, WORDS("start", "first", "begin", "low", "min",
@@ -44,6 +43,11 @@ bool is_end_title(struct text title)
 	return has_word(title, WORDS("end", "last", "stop", "high", "max",
 				     "endip", "ipend", "lastip")) &&
 	       !has_word(title, WORDS("seen", "hop"));
+}
+
+bool are_from_and_to(struct text left, struct text right)
+{
+	return has_word(left, WORDS("from")) && has_word(right, WORDS("to"));
 }
 
 bool is_extent_title(struct text title)

@@ -7,6 +7,8 @@
 
 bool is_start_title(struct text title);
 bool is_end_title(struct text title);
+/* No proof of a range: they head a sender and a receiver too. */
+bool are_from_and_to(struct text left, struct text right);
 bool is_extent_title(struct text title); /* a prefix length or a netmask */
 
 /* Whether a line is nothing but titles, one of them for addresses. */

@@ -170,8 +170,13 @@ static void occupy(struct json_walk *walk, struct json_slot *slot,
 static bool are_ends(const struct json_slot *first,
 		     const struct json_slot *last)
 {
-	return (is_start_title(name_text(&first->field)) &&
-		is_end_title(name_text(&last->field))) ||
+	const struct text left = name_text(&first->field);
+	const struct text right = name_text(&last->field);
+
+	return (is_start_title(left) && is_end_title(right)) ||
+	       (are_from_and_to(left, right) &&
+		first->range.family == FAMILY_IPV4 &&
+		last->range.first[0] - first->range.first[0] < SMALL_RANGE) ||
 	       bounds_a_block(&first->range, &last->range);
 }
 
