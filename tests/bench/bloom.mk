@@ -16,6 +16,7 @@ BLOOM_PARTS := $(addprefix bench-bloom-,rates speed pam load)
 
 # One part at a time, so that none disturbs another's timing.
 bench-bloom: test-packages
+	@tests/install-packages $(BENCH_PACKAGES)
 	+@$(MAKE) -sk -j1 $(BLOOM_PARTS)
 
 bench-bloom-rates: $(BLOOM_BENCH)_rates
@@ -30,8 +31,8 @@ bench-bloom-pam: programs $(BLOOM_BENCH)_pam $(call module_for,$(KERNEL))
 		$(call in_vm,$(KERNEL)) tests/bench/bloom_pam.sh $$SHARE && \
 		BUILD=$(abspath $(BUILD)) tests/bench/bloom_pam.sh $$SHARE
 
-bench-bloom-load: programs $(call module_for,$(KERNEL))
-	@echo && export SHARE=$$(mktemp -d) && trap 'rm -r $$SHARE' EXIT && \
-		seq 100000000 | sed 's/^/user/' | split -l 25000000 - $$SHARE/ && \
-		MEMORY=6G TIMEOUT=3600 $(call in_vm,$(KERNEL)) \
-			tests/bench/bloom_load.sh $$SHARE
+bench-bloom-load: programs $(BUILD)/probe/probe.ko $(call module_for,uml)
+	@echo && lists=$$(mktemp -d) && trap 'rm -r $$lists' EXIT && \
+		seq 100000000 | sed 's/^/user/' | split -l 25000000 - $$lists/ && \
+		BUILD=$(abspath $(BUILD)) tests/bench/uml \
+			$(abspath tests/bench/bloom_load.sh $(BUILD)) $$lists

@@ -1,14 +1,15 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# usage: bloom_load.sh DIRECTORY
+# usage: bloom_load.sh BUILD DIRECTORY
 #
-# In the VM: loads the names user1 to user100000000, from the files in
+# In User-Mode Linux: loads the names user1 to user100000000, from the files in
 # DIRECTORY, into one bloom set, and asks the kernel about a million of them
 # and a million others.
 set -euo pipefail
-lists=$1
-cd /dev/shm
+[[ -n ${IN_VM-} ]]
+PATH=$1:$PATH lists=$2
+cd /run
 
 # maybes FIRST STEP LAST
 maybes() {
@@ -20,9 +21,8 @@ peak() {
 	awk '$1 == "VmHWM:" { printf "%.0f MB", $2 / 1024 }' "/proc/$1/status"
 }
 
-insmod "$MODULE"
 touch bloomgate.conf
-bloomgated --config bloomgate.conf --state state 2>daemon.log &
+bloomgated --config bloomgate.conf --state /run/state &
 until bloomgate status &>/dev/null; do
 	kill -0 $! && sleep 1
 done
@@ -35,7 +35,7 @@ for file in "$lists"/*; do
 done >>bloomgate.conf
 SECONDS=0
 bloomgate reload >/dev/null
-echo "100 million names loaded in $SECONDS s under QEMU; the daemon's peak was $(peak $!)."
+echo "100 million names loaded in $SECONDS s; the daemon's peak was $(peak $!)."
 bloomgate status | grep -A3 'set.* taken'
 
 found=$(maybes 1 100 100000000)
