@@ -4,15 +4,40 @@
 #include "cli/client.h"
 #include "cli/output.h"
 #include "keys/names.h"
+#include "keys/number.h"
 
 struct visit {
 	const struct entry_visitor *visitor;
 	void *context;
 	json_t *set;
+	struct range held; /* not yet passed on, unless its family is 0 */
+	uint32_t held_label;
 };
 
+static void release_range(struct visit *visit)
+{
+	if (visit->held.family)
+		visit->visitor->range(&visit->held, visit->held_label,
+				      visit->context);
+	visit->held.family = 0;
+}
+
+/* The kernel cuts wide ranges to fit its index; the pieces are joined again. */
+static void take_range(struct visit *visit, const struct range *range,
+		       uint32_t label)
+{
+	if (visit->held.family == range->family && visit->held_label == label &&
+	    !number_gap(span_of(&visit->held).last, span_of(range).first)) {
+		memcpy(visit->held.last, range->last, sizeof(range->last));
+		return;
+	}
+	release_range(visit);
+	visit->held = *range;
+	visit->held_label = label;
+}
+
 /* In either family, a record is a first address, a last one and a label. */
-static void visit_ranges(const struct visit *visit,
+static void visit_ranges(struct visit *visit,
 			 const struct protocol_message *message,
 			 enum family family)
 {
@@ -27,8 +52,7 @@ static void visit_ranges(const struct visit *visit,
 			range.first[word] = records[i + word];
 			range.last[word] = records[i + family + word];
 		}
-		visit->visitor->range(&range, records[i + stride - 1],
-				      visit->context);
+		take_range(visit, &range, records[i + stride - 1]);
 	}
 }
 
@@ -49,18 +73,20 @@ static void visit_names(const struct visit *visit,
 	}
 }
 
-static void visit_bans(const struct visit *visit,
+static void visit_bans(struct visit *visit,
 		       const struct protocol_message *message)
 {
 	struct protocol_ban ban;
 	size_t offset = 0;
 
+	release_range(visit);
 	while (visit->visitor->ban && protocol_next_ban(message, &offset, &ban))
 		visit->visitor->ban(&ban, visit->context);
 }
 
 static void turn_to(struct visit *visit, json_t *set)
 {
+	release_range(visit);
 	if (visit->set && visit->visitor->end_set)
 		visit->visitor->end_set(visit->set, visit->context);
 	json_decref(visit->set);
@@ -72,7 +98,7 @@ static void turn_to(struct visit *visit, json_t *set)
 void visit_entries(FILE *answers, const struct entry_visitor *visitor,
 		   void *context)
 {
-	struct visit visit = { visitor, context, NULL };
+	struct visit visit = { .visitor = visitor, .context = context };
 	struct protocol_message message;
 
 	for (; client_next(answers, &message); protocol_release(&message)) {

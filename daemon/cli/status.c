@@ -3,6 +3,8 @@
 #include "cli/output.h"
 #include "cli/report.h"
 #include "config/units.h"
+#include "lib/sizing.h"
+#include "plan/plan.h"
 
 #define ROW "  %-*s %11s %11s %10s %8s %8s  "
 
@@ -42,6 +44,8 @@ static void print_lists(const json_t *set, uint64_t now)
 		       "entries", "packets", "bytes", "age", "refresh",
 		       colour(PLAIN));
 	json_array_foreach(lists, i, list) {
+		if (word_is(list, "name", PLAN_LOCAL_LABEL))
+			continue;
 		printf(ROW, width, escaped(text_at(list, "name")),
 		       units_count(count_at(list, "entries")).text,
 		       units_count(count_at(list, "packets")).text,
@@ -51,6 +55,18 @@ static void print_lists(const json_t *set, uint64_t now)
 		print_health(list, now);
 		print_list_notes(list);
 	}
+}
+
+static void print_fill(const json_t *bloom)
+{
+	const double rate = real_at(bloom, "current_rate");
+	const bool tiny = rate < SIZING_MIN_RATE;
+
+	print_label("fill");
+	printf("%s of the bits, so %s%s false positives (sized for %s)\n",
+	       units_percent(real_at(bloom, "fill")).text, tiny ? "under " : "",
+	       units_percent(tiny ? SIZING_MIN_RATE : rate).text,
+	       units_percent(real_at(bloom, "rate")).text);
 }
 
 static void print_contents(const json_t *set)
@@ -68,13 +84,8 @@ static void print_contents(const json_t *set)
 		print_counted(count_at(set, "bans"), "ban", "bans");
 	}
 	printf(" in %s\n", units_bytes(count_at(set, "memory")).text);
-	if (!bloom)
-		return;
-	print_label("fill");
-	printf("%s of the bits, so a false-positive rate of %s (sized for %s)\n",
-	       units_percent(real_at(bloom, "fill")).text,
-	       units_percent(real_at(bloom, "current_rate")).text,
-	       units_percent(real_at(bloom, "rate")).text);
+	if (bloom)
+		print_fill(bloom);
 }
 
 static void print_traffic(const json_t *set)

@@ -26,9 +26,10 @@ static void print_list(const json_t *list)
 	json_array_foreach(places, i, place) {
 		const char *comment = text_at(place, "comment");
 
-		printf("    %s:%" PRIu64 "%s%s\n",
+		printf("    %s:%" PRIu64 ": %s%s%s\n",
 		       escaped(text_at(place, "file")), count_at(place, "line"),
-		       *comment ? "  " : "", escaped(comment));
+		       escaped(text_at(place, "entry")), *comment ? "  # " : "",
+		       escaped(comment));
 	}
 }
 
@@ -93,7 +94,21 @@ static void print_set(const json_t *set)
 				       verdict_name(verdict));
 }
 
-/* What happens to it: the policy of each set that acts, unless one allows. */
+static void print_effect(const json_t *set)
+{
+	const bool held = verdict_at(set) > BLOOMGATE_ABSENT;
+
+	if (word_is(set, "action", "none") || !(held || acts_on_absence(set)))
+		return;
+	print_label("effect");
+	if (held && word_is(set, "match", "unlisted"))
+		fputs("let in", stdout);
+	else
+		print_policy(set);
+	printf(" (set %s)\n", escaped(text_at(set, "name")));
+}
+
+/* Where the verdict is "allowed", the other sets do nothing. */
 static void print_effects(const json_t *answer)
 {
 	const bool allowed = verdict_at(answer) == BLOOMGATE_ALLOWED;
@@ -106,18 +121,9 @@ static void print_effects(const json_t *answer)
 		putchar('\n');
 		return;
 	}
-	json_array_foreach(json_object_get(answer, "sets"), i, set) {
-		const bool acts = acts_on_absence(set) ||
-				  (verdict_at(set) > 0 &&
-				   !word_is(set, "match", "unlisted"));
-
-		if (!acts ||
-		    (allowed && !word_is(set, "name", text_at(answer, "set"))))
-			continue;
-		print_label("effect");
-		print_policy(set);
-		printf(" (set %s)\n", escaped(text_at(set, "name")));
-	}
+	json_array_foreach(json_object_get(answer, "sets"), i, set)
+		if (!allowed || word_is(set, "name", text_at(answer, "set")))
+			print_effect(set);
 }
 
 static void print_why(const struct bloomgate_key *key, const json_t *answer)

@@ -81,6 +81,23 @@ test_a_url_is_neither_fetched_nor_shown() {
 	assert_lacks "$out$err" SECRET
 }
 
+test_a_download_is_checked_on_request() {
+	local server port=$((20000 + $$ % 10000))
+
+	printf '%s\n' root no-such-account >names.txt
+	busybox httpd -f -p "127.0.0.1:$port" -h . &
+	server=$!
+	defer kill "$server"
+	wait_for bash -c "ss -Hltnp | grep -q pid=$server,"
+	printf '%s\n' '[list a]' "from = http://127.0.0.1:$port/names.txt" 'set = users' \
+		'[list gone]' "from = http://127.0.0.1:$port/gone?key=SECRET" >c.conf
+	expect 2 env no_proxy=127.0.0.1 bloomgate check --download --json c.conf
+	assert_contains "$(list a '.notes[]')" 'left out local accounts: root'
+	assert_equal "$(list a .covered.names)" 1
+	assert_contains "$err" 404
+	assert_lacks "$out$err" SECRET
+}
+
 test_what_is_no_config_is_named() {
 	expect 2 bloomgate check gone.conf
 	assert_contains "$err" 'gone.conf: No such file'

@@ -7,7 +7,7 @@
 
 setup() {
 	load_module
-	printf '%s\n' '198.51.100.0/24 # a scanner' 10.7.0.0/16 2001:db8:1::/48 >mine.txt
+	printf '%s\n' '198.51.100.0/24 # a scanner' 10.7.0.0/16 2001:db8:1::/48 32.0.0.0/6 >mine.txt
 	printf '%s\n' '[list mine]' 'from = mine.txt' \
 		'[set taken]' 'type = name' 'mode = bloom' 'capacity = 1k' 'rate = 0.1%' >bloomgate.conf
 }
@@ -34,18 +34,18 @@ test_bans_come_and_go() {
 	expect 0 bloomgate query 198.51.100.7 203.0.113.3 ::ffff:203.0.113.4
 	assert_equal "${out//$'\t'/|}" $'198.51.100.7|listed|block|mine\n203.0.113.3|listed|block|me\n203.0.113.4|absent||'
 	expect 0 bloomgate why 198.51.100.7
-	assert_contains "$out" 'mine.txt:1  a scanner'
+	assert_contains "$out" 'mine.txt:1: 198.51.100.0/24  # a scanner'
 	[[ $out =~ 'ban: 198.51.100.7 by me, '(1d|23h\ 59m)' left: scan\x1b[2J' ]]
 	assert_contains "$out" 'effect: drop inbound (set block)'
 	expect 1 bloomgate why 10.7.0.1
 	assert_contains "$out" 'left out because it is local'
 	expect 0 bloomgate show --json
-	holds 'map(select(.list == "mine").key) == ["198.51.100.0/24", "2001:db8:1::/48"]
+	holds 'map(select(.list == "mine").key) == ["32.0.0.0/6", "198.51.100.0/24", "2001:db8:1::/48"]
 		and (map(select(.owner == "me" and .seconds > 86000)) | length) == 3'
 	says '1 removed' remove 198.51.100.7
 	assert_contains "$err" "list 'mine' holds it"
 	says '2 lifted' flush --owner me
-	says $'198.51.100.0/24|block|mine\n2001:db8:1::/48|block|mine' show block
+	says $'32.0.0.0/6|block|mine\n198.51.100.0/24|block|mine\n2001:db8:1::/48|block|mine' show block
 }
 
 test_files_names_and_bloom_sets() {
