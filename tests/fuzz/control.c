@@ -5,19 +5,24 @@
  */
 #include <stdlib.h>
 
+#include "keys/escape.h"
 #include "service/client.h"
-#include "service/report.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* Reads every byte that a key claims, and insists that it makes valid JSON. */
+/* Reads every byte that a key claims to have. */
 static void touch(const struct bloomgate_key *key)
 {
-	json_t *text = report_key(key);
+	char text[ESCAPED_MAX];
+	struct range range;
 
-	if (!text)
-		abort();
-	json_decref(text);
+	if (key->type == BLOOMGATE_KEY_NAME) {
+		escape_text(text, sizeof(text),
+			    (const char *)(uintptr_t)key->name, key->length);
+	} else {
+		range_from_key(&range, key);
+		range_format(&range, text);
+	}
 }
 
 static void read_bans(const struct protocol_message *message)
