@@ -16,10 +16,12 @@ $(BUILD)/measure: $(call objects,$(wildcard tests/bench/measure/*.c)) \
 $(BUILD)/module-uml/bloomgate.ko: $(MODULE_SOURCES) tests/bench/uml.config
 	@kernel=$$(tests/bench/uml) && $(call kbuild,$$kernel,$(@D),ARCH=um)
 
-$(BUILD)/probe/probe.ko: $(wildcard tests/bench/probe/*) tests/bench/uml.config
-	@mkdir -p $(@D) && ln -sf $(abspath $^) $(@D)
+$(BUILD)/probe/probe.ko: $(MODULE_SOURCES) $(wildcard tests/bench/probe/*) \
+		tests/bench/uml.config
+	@mkdir -p $(@D) && ln -sf $(CURDIR)/tests/bench/probe/* $(@D)
 	@kernel=$$(tests/bench/uml) && env -u MAKEFLAGS -u CFLAGS -u LDFLAGS \
-		make -s -C $$kernel M=$(abspath $(@D)) ARCH=um KCFLAGS=-Werror modules
+		make -s -C $$kernel M=$(abspath $(@D)) ARCH=um \
+		KCFLAGS='-Werror -I$(CURDIR)' modules
 
 .PHONY: bench bench-docs
 bench: vm-packages

@@ -4,7 +4,7 @@
 
 BEGIN {
 	FS = "\t"
-	BASELINE = "no filter"
+	BASELINE = "^no (filter|load)$"
 }
 
 /^#/ {
@@ -42,7 +42,7 @@ function was_measured(row, workload) {
 function best_peer(row, workload,    i, peer, best) {
 	for (i = 1; i <= peer_count[row, workload]; i++) {
 		peer = peers[row, workload, i]
-		if (peer != BASELINE && (best == "" || value[row, workload, peer] < value[row, workload, best]))
+		if (peer !~ BASELINE && (best == "" || value[row, workload, peer] < value[row, workload, best]))
 			best = peer
 	}
 	return best

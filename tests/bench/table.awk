@@ -26,7 +26,7 @@ function describe_peers(row, workload,    from, i, peer, text) {
 }
 
 function print_line(what, workload, ours, quotient, goal, result, others) {
-	printf "| %-28s | %-9s | %11s | %6s | %6s | %-6s | %s |\n",
+	printf "| %-29s | %-9s | %11s | %6s | %6s | %-6s | %s |\n",
 		what, workload, ours, quotient, goal, result, others
 }
 

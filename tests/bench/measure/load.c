@@ -98,5 +98,8 @@ void measure_hold(char **arguments)
 		gate_commit(&set, &entries);
 		usleep(GRACE_US);
 		record("hold", "bloomgate", longest_wait * 1e3);
+		longest_wait = 0;
+		usleep(GRACE_US);
+		record("hold", "no load", longest_wait * 1e3);
 	}
 }

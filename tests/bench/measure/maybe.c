@@ -25,16 +25,15 @@ static void draw_keys(size_t count, struct keys *list, struct labelled *keys)
 	must(keys_merge(list));
 }
 
-static int load_map(const struct labelled *keys, unsigned int hashes)
+static void fill(int map, const struct bloomgate_bloom *shape,
+		 const struct labelled *keys)
 {
 	uint32_t *addresses = allocate(keys->v4_count, sizeof(*addresses));
-	const int map = bloom_map_new(keys->v4_count, hashes);
 
 	for (size_t i = 0; i < keys->v4_count; i++)
 		addresses[i] = htonl(keys->v4[i].first);
-	probe_fill(map, addresses, sizeof(*addresses), keys->v4_count);
+	probe_fill(map, shape, addresses, sizeof(*addresses), keys->v4_count);
 	free(addresses);
-	return map;
 }
 
 void measure_maybe(char **arguments)
@@ -50,17 +49,23 @@ void measure_maybe(char **arguments)
 	draw_keys(strtoul(arguments[0], NULL, 10), &list, &keys);
 	absent = stream_unlisted(&list);
 	all[BPF] = contender_new("BPF bloom map", PROBE_BLOOM);
-	all[BPF].map = load_map(&keys, strtoul(arguments[1], NULL, 10));
+	all[BPF].map =
+		bloom_map_new(keys.v4_count, strtoul(arguments[1], NULL, 10));
+	fill(all[BPF].map, NULL, &keys);
 	all[BPF].inexact = true;
 	rate = verify(&all[BPF], &absent);
 	record("maybe rate", all[BPF].name, 100 * rate);
 
-	all[GATE] = contender_new("bloomgate", PROBE_HOOKS);
+	all[GATE] = contender_new("bloomgate", PROBE_FILTER);
 	all[GATE].inexact = true;
 	must(sizing_choose(keys.v4_count, rate, &shape));
-	gate_commit(&set, &keys);
+	fill(-1, &shape, &keys);
 	record("maybe rate", "bloomgate", 100 * verify(&all[GATE], &absent));
-
 	race("maybe absent", all, CONTENDERS, absent);
 	race("maybe present", all, CONTENDERS, stream_listed(&list));
+
+	all[GATE].path = PROBE_HOOKS;
+	contender_enter(&all[GATE]);
+	gate_commit(&set, &keys);
+	race("maybe hook", all, CONTENDERS, stream_unlisted(&list));
 }

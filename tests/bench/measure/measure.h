@@ -99,7 +99,9 @@ struct contender {
 /* Enters the namespace: the initial one for bloomgate, a new one for a peer. */
 struct contender contender_new(const char *name, enum probe_path path);
 void contender_enter(const struct contender *contender);
-void probe_fill(int map, const void *keys, size_t size, size_t count);
+/* Fills @map or, given a @shape instead, the filter of PROBE_FILTER. */
+void probe_fill(int map, const struct bloomgate_bloom *shape, const void *keys,
+		size_t size, size_t count);
 /* Checks the verdicts, and returns the share of the stream that was dropped. */
 double verify(const struct contender *contender, const struct stream *stream);
 /* Times and records all, of which bloomgate is the first. Frees @stream. */

@@ -283,7 +283,8 @@ static void trie_send(struct loader *loader)
 		prefixes[i].length = key.length;
 		memcpy(prefixes[i].address, key.addr, sizeof(key.addr));
 	}
-	probe_fill(loader->map, prefixes, sizeof(*prefixes), loader->count);
+	probe_fill(loader->map, NULL, prefixes, sizeof(*prefixes),
+		   loader->count);
 }
 
 void trie_add(int map, const struct keys *list)

@@ -31,13 +31,15 @@ static void probe(unsigned long command, const struct probe_request *request)
 	close(device);
 }
 
-void probe_fill(int map, const void *keys, size_t size, size_t count)
+void probe_fill(int map, const struct bloomgate_bloom *shape, const void *keys,
+		size_t size, size_t count)
 {
 	probe(PROBE_FILL, &(struct probe_request){ .map = map,
 						   .allow_map = -1,
 						   .key_size = size,
 						   .count = count,
-						   .keys = keys });
+						   .keys = keys,
+						   .shape = shape });
 }
 
 struct contender contender_new(const char *name, enum probe_path path)
@@ -77,7 +79,7 @@ static size_t pass(const struct contender *who, const struct stream *stream,
 	probe(PROBE_RUN,
 	      &(struct probe_request){
 		      who->path, who->map, who->allow_map, 4 * stream->family,
-		      count, stream->addresses, dropped, nanoseconds });
+		      count, stream->addresses, NULL, dropped, nanoseconds });
 	for (size_t i = 0; i < count; i++) {
 		if (!is_right(who, dropped[i], stream->listed[i]))
 			die("%s is wrong about address %zu", who->name, i);

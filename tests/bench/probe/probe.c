@@ -10,6 +10,12 @@
 #include <net/ipv6.h>
 
 #include "probe.h"
+/* The module exports nothing, so its filter is compiled in. */
+#include "kmod/filter/bloom.c"
+#include "kmod/key.h"
+#include "kmod/memory.c"
+
+static struct bg_bloom filter;
 
 struct target {
 	struct nf_hook_state state;
@@ -93,6 +99,19 @@ static __always_inline bool trie_holds(struct bpf_map *map, struct target *t)
 	return map && map->ops->map_lookup_elem(map, &t->prefix);
 }
 
+static u64 filter_hash(const void *address)
+{
+	const struct bg_key key = bg_key4(be32_to_cpup(address));
+
+	return bg_key_hash(&key, &filter.hasher);
+}
+
+/* A call, as the BPF map's is. */
+static noinline bool filter_holds(const void *address)
+{
+	return bg_bloom_test(&filter, filter_hash(address));
+}
+
 static __always_inline bool drops(struct target *t, enum probe_path path)
 {
 	switch (path) {
@@ -104,6 +123,8 @@ static __always_inline bool drops(struct target *t, enum probe_path path)
 		return trie_holds(t->map, t) && !trie_holds(t->allow_map, t);
 	case PROBE_BLOOM:
 		return !t->map->ops->map_peek_elem(t->map, t->prefix.address);
+	case PROBE_FILTER:
+		return filter_holds(t->prefix.address);
 	default:
 		return false;
 	}
@@ -117,7 +138,7 @@ static __always_inline void run_slice(struct target *t, enum probe_path path,
 				   &ipv6_hdr(skb)->saddr;
 	int i;
 
-	if (t->map)
+	if (t->map || path == PROBE_FILTER)
 		source = t->prefix.address;
 	for (i = 0; i < PROBE_SLICE; i++) {
 		__builtin_memcpy(source, keys + i * size, size);
@@ -153,6 +174,7 @@ static u64 time_slice(struct target *t, const struct probe_request *request,
 		SLICE_CASE(PROBE_VETH);
 		SLICE_CASE(PROBE_TRIE);
 		SLICE_CASE(PROBE_BLOOM);
+		SLICE_CASE(PROBE_FILTER);
 	}
 	return ktime_get_ns() - start;
 }
@@ -200,10 +222,19 @@ static int fill(struct bpf_map *map, const struct probe_request *request,
 		u8 *key)
 {
 	u64 i, value = 0;
+	struct bloomgate_bloom shape;
 	int err = 0;
 
+	if (!map) {
+		if (copy_from_user(&shape, request->shape, sizeof(shape)))
+			return -EFAULT;
+		get_random_bytes(shape.seed, sizeof(shape.seed));
+		err = bg_bloom_init(&filter, &shape);
+	}
 	for (i = 0; !err && i < request->count; i++) {
-		if (map->map_type == BPF_MAP_TYPE_BLOOM_FILTER)
+		if (!map)
+			bg_bloom_add(&filter, filter_hash(key));
+		else if (map->map_type == BPF_MAP_TYPE_BLOOM_FILTER)
 			err = map->ops->map_push_elem(map, key, BPF_ANY);
 		else
 			err = map->ops->map_update_elem(map, key, &value,

@@ -18,6 +18,7 @@ enum probe_path {
 	PROBE_VETH, /* IPv4, from the far end up to UDP */
 	PROBE_TRIE, /* a lookup in @map and, after a hit, one in @allow_map */
 	PROBE_BLOOM, /* a lookup in @map */
+	PROBE_FILTER, /* the query of a bloom set, with no hook around it */
 };
 
 /* Of a BPF LPM trie. */
@@ -33,6 +34,7 @@ struct probe_request {
 	__u32 key_size; /* of an address: 4 or 16 */
 	__u64 count; /* for RUN, whole slices */
 	const void *keys;
+	const struct bloomgate_bloom *shape; /* FILL: make PROBE_FILTER's */
 	__u8 *dropped; /* RUN fills in one a key */
 	__u64 *nanoseconds; /* and one a slice */
 };
