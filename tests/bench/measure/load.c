@@ -11,7 +11,7 @@
 #define SMALL_COPIES 32
 #define GRACE_US 300000 /* for what is freed after an RCU grace period */
 #define NAP_US 500
-#define LOADS 5
+#define LOADS 3
 #define LIMIT_MS 10
 
 static long kernel_kilobytes(void)
@@ -80,15 +80,26 @@ static void *watch(void *unused)
 	return unused;
 }
 
+/* Already in order, since an emulator takes long to read and sort so many. */
+static struct labelled spread_addresses(uint32_t count)
+{
+	struct labelled entries = { .v4 = allocate(count, sizeof(*entries.v4)),
+				    .v4_count = count };
+	const uint32_t step = UINT32_MAX / count;
+
+	for (uint32_t i = 0; i < count; i++)
+		entries.v4[i].first = entries.v4[i].last =
+			i * step + i * i % (step - 1);
+	return entries;
+}
+
 void measure_hold(char **arguments)
 {
 	const struct gate_set set = { .name = "block", .lists = 1 };
-	struct labelled entries;
+	const struct labelled entries =
+		spread_addresses(strtoul(arguments[0], NULL, 10));
 	pthread_t watcher;
-	struct keys list;
 
-	list_read(arguments[0], &list);
-	gate_label(&list, 1, &entries);
 	record("hold", "limit", LIMIT_MS);
 	/* Each timed load then has one to replace and free. */
 	gate_commit(&set, &entries);

@@ -20,7 +20,7 @@ static const struct command {
 	{ "packets", measure_packets, 1, true, "FILE [plain]: the hook" },
 	{ "host", measure_host, 1, true, "FILE: veth, and conntrack" },
 	{ "memory", measure_memory, 1, true, "FILE: kernel memory" },
-	{ "hold", measure_hold, 1, true, "FILE: the longest stall in a load" },
+	{ "hold", measure_hold, 1, true, "ENTRIES: the longest stall in a load" },
 	{ "maybe", measure_maybe, 2, true, "KEYS HASHES: a bloom set" },
 	{ "calls", measure_calls, 1, true, "FILE: queries and adds from C" },
 	{ "time", time_command, 3, false, "ROW CONTENDER COMMAND..." },
