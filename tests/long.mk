@@ -50,13 +50,14 @@ coverage: test-packages
 
 # One after another, since each run adds to the counts of the last. Only the
 # debug kernel counts the module's lines, so it runs what bears on the module.
+MODULE_SUITES := syscall-% syscall-faults policy-%
 measured-suites: export SHARE = $(BUILD)/counts
 measured-suites: programs $(HOST_SUITES) $(HOST_PROGRAMS) $(GUEST_PROGRAMS) \
 		$(GUEST_TESTS) $(LONG_TESTS) $(call module_for,debug)
 	@tests/coverage reset $(BUILD) $(MODULE_BUILD)/module-debug
 	+@status=0; \
 	for run in host-suites 'guest-suites-$(KERNEL) GUEST_TESTS=' \
-		'guest-suites-debug T=syscall-%\ syscall-faults\ policy-%'; do \
+		'guest-suites-debug T="$(MODULE_SUITES)"'; do \
 		eval "$(MAKE) $$run" || status=1; \
 		tests/coverage gather; \
 	done; \
