@@ -11,7 +11,7 @@ check_against_iprange() {
 		printf 'from = %s\n' "$@"
 	} >bloomgate.conf
 	# iprange would look up any other line as a host name.
-	LC_ALL=C grep -h '^[0-9]\+\.' "$@" | iprange --print-ranges >ranges.txt
+	LC_ALL=C grep -h '^[0-9]\+\.' "$@" | cut -f 1 | iprange --print-ranges >ranges.txt
 	load_module
 	PATIENCE=600 start_daemon
 	"$BUILD/tests/same-ranges" <ranges.txt
