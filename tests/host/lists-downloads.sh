@@ -16,7 +16,7 @@ setup() {
 # fetch STATUS URL [OPTION...]: into ./body. No answer may repeat a secret.
 fetch() {
 	expect "$1" reader-call -d "$2" "${@:3}" body
-	assert_lacks "$out$err" $SECRET
+	assert_lacks "$out$err" "$SECRET"
 }
 
 field() {
@@ -105,7 +105,7 @@ test_redirects_never_leave_https_or_the_web() {
 test_any_status_but_200_fails() {
 	start_bad_server
 	for code in 204 206 302 304 403 404 500; do
-		respond list $code <www/list
+		respond list "$code" <www/list
 		fetch 2 "$BAD/list?$SECRET"
 		assert_contains "$out" "HTTP status $code"
 		[[ ! -s body ]]
@@ -180,7 +180,7 @@ test_the_reader_has_no_rights_and_ends_with_its_caller() {
 	reader=$(grep -ls "^PPid:.$caller$" /proc/[0-9]*/status | cut -d/ -f3 || :)
 	status_file=$(<"/proc/$reader/status")
 	assert_equal "$(tr -d '\0' <"/proc/$reader/cmdline")" bloomgate-downloader
-	kill $caller
+	kill "$caller"
 	refute grep -qE '^Uid:.*\s0(\s|$)' <<<"$status_file"
 	((UID)) || grep -qE '^Groups:\s*$' <<<"$status_file"
 	assert_equal "$(grep -cE '^Cap(Inh|Prm|Eff|Amb):\s0+$' <<<"$status_file")" 4

@@ -56,7 +56,7 @@ test_archives() {
 	zip -q list.zip README.txt a b
 	tar czf list.tgz README.txt a b
 	for archive in list.zip list.tgz; do
-		expect 0 bloomgate merge $archive
+		expect 0 bloomgate merge "$archive"
 		assert_equal "$out" $'10.0.0.1\n192.0.2.1'
 		assert_contains "$err" "$archive (b):2: "
 	done
@@ -66,7 +66,7 @@ test_archives() {
 
 test_a_file_that_cannot_be_read_fails_all() {
 	for path in missing .; do
-		expect 2 bloomgate merge "$FIXTURES/plain.txt" $path
+		expect 2 bloomgate merge "$FIXTURES/plain.txt" "$path"
 		assert_equal "$out" ''
 		assert_contains "$err" "$path: "
 	done

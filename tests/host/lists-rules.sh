@@ -24,7 +24,7 @@ test_tor_exits() {
 test_delegations_that_are_in_use() {
 	merges '192.0.2.0/25 192.0.2.128/26 198.51.100.0/24 2001:db8::/32' "$FIXTURES/delegated"
 	for only in FR cc=FR country=fr status=assigned; do
-		merges 198.51.100.0/24 --only $only "$FIXTURES/delegated"
+		merges 198.51.100.0/24 --only "$only" "$FIXTURES/delegated"
 	done
 	rejects 'n|DE|ipv4|192.0.2.0|4|1|assigned\nn|DE|ipv4|10.0.0.0|25' 192.0.2.0/30 '2: not a whole'
 }
