@@ -78,7 +78,7 @@ static void fill_to(struct input *input, size_t wanted)
 		fail(input, "out of memory");
 	while (!input->unpack->error && !input->ended && window->size < wanted)
 		read_more(input, wanted);
-	if (input->unpack->error)
+	if (input->unpack->error || !window->data)
 		input->ended = true;
 	else
 		input->lines.rest =
