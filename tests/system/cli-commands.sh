@@ -54,9 +54,11 @@ test_files_names_and_bloom_sets() {
 	says '1 removed' remove 203.0.113.2
 	expect 0 bloomgate query --json --file - <<<$'203.0.113.2\n203.0.113.3'
 	holds 'map([.verdict, .owner]) == [["absent", null], ["listed", "admin"]]'
-	says '2 added' add --names -- -Oracle 192.0.2.1
+	run bloomgate add --file - <<<$'create s hash:net\nadd s 192.0.2.0/24\nadd s 192.0.2.9 nomatch'
+	expect 1 bloomgate query 192.0.2.9
+	says '2 added' add --names -- -Oracle 203.0.113.99
 	says '-oracle|listed|users|admin' query --set users -- -ORACLE
-	expect 1 bloomgate query 192.0.2.1
+	expect 1 bloomgate query 203.0.113.99
 	says '1 added' add --set taken Alice
 	says 'alice|maybe|taken|' query --set taken ALICE
 	expect 1 bloomgate why --set taken bob
