@@ -18,7 +18,8 @@ PASSWORD=correct-horse
 
 # install_packages old|new
 install_packages() {
-	find "$PRODUCTS"/{"$1",dependencies} -name '*.deb' -exec apt-get install -y {} +
+	find "$PRODUCTS"/{"$1",dependencies} -name '*.deb' \
+		-exec apt-get install -y -o DPkg::Path="$PATH" {} +
 }
 
 # version_of old|new
