@@ -20,7 +20,9 @@ test_the_hand_edited_files_work() {
 	echo 10.1.0.0/16 >>/etc/bloomgate/block
 	echo 10.1.2.3 >>/etc/bloomgate/allow
 	bloomgate check
-	bloomgate reload
+	bloomgate reload --try 60s
+	bloomgate confirm
+	assert_contains "$(bloomgate why 10.1.2.4)" /etc/bloomgate/block:
 	assert_dropped 10.1.2.4
 	assert_answered 10.1.2.3
 }

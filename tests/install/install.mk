@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# BOOTS='2 3' DISK=FILE repeats some boots; see tests/install/run.
+# BOOTS='3 4' DISK=FILE repeats some boots; see tests/install/run.
 
 PRODUCTS = $(BUILD)/install
 
 .PHONY: test-install install-products install-suites
-test-install:
+test-install: test-packages
 	@tests/install-packages qemu-system-x86 mmdebstrap e2fsprogs lintian
-	+@tests/summary $(MAKE) -s install-suites
+	+@tests/summary $(MAKE) -sk install-suites crowdsec-suite
 
 install-suites: install-products
 	@export PRODUCTS=$(abspath $(PRODUCTS)); \

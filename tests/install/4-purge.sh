@@ -4,8 +4,8 @@
 . "$(dirname "$0")/lib.sh"
 
 test_purge_leaves_nothing() {
-	assert_no_gap
-	rm /etc/fail2ban/jail.local /var/lib/fail2ban/*
+	assert_dropped "$LISTED" "$BANNED"
+	rm -f /etc/fail2ban/jail.local /var/lib/fail2ban/*
 	apt-get purge -y bloomgate bloomgate-dkms libpam-bloomgate libbloomgate1 libbloomgate-dev
 	assert_equal "$(traces)" ""
 	assert_equal "$(find /run /dev /sys/module -maxdepth 1 -name bloomgate)" ""

@@ -11,6 +11,7 @@ test_make_install_registers_with_dkms_and_starts_the_daemon() {
 	assert_equal "$(unit ActiveState) $(unit UnitFileState)" "active enabled"
 	assert_equal "$(command -v bloomgate)" /usr/local/bin/bloomgate
 	assert_contains "$(ldconfig -p)" libbloomgate.so.1
+	bloomgate resume # this is the paused boot
 	assert_answered "$LISTED"
 	echo "$LISTED" >>/etc/bloomgate/block
 	systemctl reload bloomgate
