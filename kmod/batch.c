@@ -214,6 +214,8 @@ static int serve_handful_locked(struct batch *batch)
 	if (mutex_lock_killable(&bg_lock))
 		return -EINTR;
 	err = serve_handful(batch);
+	if (batch->done + batch->count == batch->request->count)
+		bg_events_send();
 	mutex_unlock(&bg_lock);
 	return err;
 }
@@ -262,7 +264,8 @@ int bg_batch_run(enum bg_verb verb, const struct bloomgate_request *request,
 	}
 	kfree(batch);
 
-	if (verb != BG_QUERY && admin) {
+	/* Cut short, so the last handful did not send them. */
+	if (err && verb != BG_QUERY && admin) {
 		mutex_lock(&bg_lock);
 		bg_events_send();
 		mutex_unlock(&bg_lock);

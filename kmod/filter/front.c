@@ -48,7 +48,8 @@ static bool plan_bitmap(struct bg_front *front, const struct bg_census *census,
 			bool will_grow)
 {
 	u32 ranges = count_ranges(census, WIDEST);
-	int bits = min(fls(ranges + will_grow * 1024) + 6, MAX_BITMAP_BITS);
+	int bits =
+		clamp(fls(ranges + will_grow * 1024) + 5, 6, MAX_BITMAP_BITS);
 	u32 narrow = count_ranges(census, 63 - bits);
 
 	front->bitmap_shift = 64 - bits;

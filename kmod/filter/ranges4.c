@@ -104,10 +104,10 @@ static struct bg_span span_at(const void *ranges, u32 position)
 				 bg_point4(range[position].last) };
 }
 
-/* A small set can afford spare buckets; a large one fills each with 8 to 16. */
+/* A bucket for each range of a small set, and for 8 to 16 of a large one. */
 static unsigned int index_bits(u32 count)
 {
-	int small = min(fls(count) + 2, 16), large = fls(count / 16);
+	int small = min(fls(count), 16), large = fls(count / 16);
 
 	return clamp(max(small, large), LABEL_BITS, MAX_BITS);
 }
@@ -115,16 +115,17 @@ static unsigned int index_bits(u32 count)
 int bg_ranges4_build(struct bg_ranges4 *table,
 		     const struct bloomgate_range4 *ranges, u32 count)
 {
-	u32 i, nr_buckets;
+	u32 i, nr_buckets, nr_entries;
 
 	memset(table, 0, sizeof(*table));
 	table->bits = index_bits(count);
 	nr_buckets = 1U << table->bits;
-	table->buckets = bg_table_alloc((nr_buckets + 1) * sizeof(u32));
-	table->entries =
-		bg_table_alloc(put_ranges(table, ranges, count) * sizeof(u32));
-	if (!table->buckets || !table->entries)
+	nr_entries = put_ranges(table, ranges, count);
+	table->buckets =
+		bg_table_alloc((nr_buckets + 1 + nr_entries) * sizeof(u32));
+	if (!table->buckets)
 		return -ENOMEM;
+	table->entries = table->buckets + nr_buckets + 1;
 
 	put_ranges(table, ranges, count);
 	/* An empty bucket ends where the one before it does. */
@@ -140,7 +141,6 @@ void bg_ranges4_destroy(struct bg_ranges4 *table)
 {
 	bg_front_destroy(&table->front);
 	kvfree(table->buckets);
-	kvfree(table->entries);
 }
 
 size_t bg_ranges4_bytes(const struct bg_ranges4 *table)

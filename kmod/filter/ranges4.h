@@ -21,7 +21,7 @@
 struct bg_ranges4 {
 	struct bg_front front;
 	u32 *buckets; /* each one's first entry, then the number of entries */
-	u32 *entries;
+	u32 *entries; /* in the same allocation */
 	unsigned int bits;
 };
 

@@ -317,7 +317,7 @@ static void a_failed_allocation_is_reported(void **state)
 	}
 	filter_fail_nth = 0;
 	assert_int_equal(err, 0);
-	assert_true(nth > 3);
+	assert_true(nth > 2);
 }
 
 int main(void)
