@@ -4,12 +4,18 @@
 #include "main.h"
 #include "spare.h"
 
+#define ROWS 256
+#define PLACES 8
+
 atomic64_t bg_spare_deadline __read_mostly;
 
 static kuid_t spared_uid;
 static struct bg_hasher hasher;
-/* Hashes of flows. One that loses its slot regains it with its next packet. */
-static atomic64_t flows[1024];
+/*
+ * Hashes of flows, the latest first in each row. A download that lost its place
+ * would stall for good, since it sends only when it has received.
+ */
+static atomic64_t flows[ROWS][PLACES];
 
 /* Zero seconds end it. Unless this only prolongs, earlier flows are forgotten. */
 void bg_spare(kuid_t uid, u32 seconds)
@@ -34,31 +40,40 @@ static u64 hash_flow(const struct bg_packet *packet)
 			     (u32)here << 16 | there, packet->protocol);
 }
 
-static atomic64_t *slot_of(u64 hash)
+static void move_to_front(u64 hash)
 {
-	return &flows[hash % ARRAY_SIZE(flows)];
+	u64 moving = hash;
+	unsigned int i;
+
+	for (i = 0; i < PLACES; i++) {
+		moving = atomic64_xchg(&flows[hash % ROWS][i], moving);
+		if (moving == hash)
+			return;
+	}
 }
 
 /* For a packet that this host sends. */
 void bg_spare_note(struct bg_packet *packet)
 {
 	const struct sock *sk = packet->skb->sk;
-	u64 hash;
 
 	if (!sk || !sk_fullsock(sk) || sk->sk_kern_sock ||
 	    !uid_eq(sk->sk_uid, spared_uid) ||
 	    bg_packet_transport(packet) != BG_TRANSPORT_PORTS)
 		return;
-	hash = hash_flow(packet);
-	atomic64_set(slot_of(hash), hash);
+	move_to_front(hash_flow(packet));
 }
 
 bool bg_spare_covers(struct bg_packet *packet)
 {
+	unsigned int i;
 	u64 hash;
 
 	if (bg_packet_transport(packet) != BG_TRANSPORT_PORTS)
 		return false;
 	hash = hash_flow(packet);
-	return atomic64_read(slot_of(hash)) == hash;
+	for (i = 0; i < PLACES; i++)
+		if (atomic64_read(&flows[hash % ROWS][i]) == hash)
+			return true;
+	return false;
 }

@@ -259,6 +259,22 @@ static void a_spared_user_escapes_lists_but_not_bans(void **state)
 	assert_false(departs("198.18.0.0"));
 }
 
+static void spared_flows_do_not_push_each_other_out(void **state)
+{
+	struct bloomgate_spare spare = { .uid = getuid(), .seconds = 1000 };
+	char servers[100][sizeof("198.18.0.255")];
+
+	assert_ok(load_spaced(*state, IP(198, 18, 0, 0), 1, 101));
+	assert_ok(device_call(BLOOMGATE_IOC_SPARE, &spare));
+	for (size_t i = 0; i < ARRAY_SIZE(servers); i++) {
+		snprintf(servers[i], sizeof(*servers), "198.18.0.%zu", i);
+		assert_true(departs(servers[i]));
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(servers); i++)
+		assert_true(arrives(servers[i]));
+	assert_false(arrives("198.18.0.100"));
+}
+
 static void counters_equal_the_packets_sent(void **state)
 {
 	struct bloomgate_stats stats;
@@ -311,6 +327,7 @@ int main(void)
 		CASE(enforced_queries_skip_idle_sets),
 		CASE(a_pause_stops_enforcement_alone),
 		CASE(a_spared_user_escapes_lists_but_not_bans),
+		CASE(spared_flows_do_not_push_each_other_out),
 		CASE(counters_equal_the_packets_sent),
 		CASE(counters_follow_the_names_of_lists),
 	};
