@@ -142,7 +142,7 @@ static bool is_vital4(const struct bg_packet *packet)
 			    htonl(bg_packet_peer(packet).addr.high >> 32)));
 }
 
-/* Routers forward no link-local source, and lower the hop limit. */
+/* Routers forward nothing from or to a link-local address, and count hops. */
 static bool is_vital6(const struct bg_packet *packet)
 {
 	const struct ipv6hdr *ip = ipv6_hdr(packet->skb);
@@ -153,7 +153,8 @@ static bool is_vital6(const struct bg_packet *packet)
 	if (packet->protocol != IPPROTO_ICMPV6 &&
 	    !is_between(packet, DHCP6_SERVER, DHCP6_CLIENT))
 		return false;
-	link_local = ipv6_addr_type(&ip->saddr) & IPV6_ADDR_LINKLOCAL;
+	link_local = (ipv6_addr_type(&ip->saddr) | ipv6_addr_type(&ip->daddr)) &
+		     IPV6_ADDR_LINKLOCAL;
 	if (packet->protocol == IPPROTO_UDP)
 		return link_local;
 	if (packet->transport != BG_TRANSPORT_OTHER)
@@ -166,7 +167,7 @@ static bool is_vital6(const struct bg_packet *packet)
 	/* Without these, a snooping switch stops passing solicitations. */
 	case ICMPV6_MGM_QUERY ... ICMPV6_MGM_REDUCTION:
 	case ICMPV6_MLD2_REPORT:
-		return link_local || ipv6_addr_any(&ip->saddr);
+		return link_local;
 	default:
 		return false;
 	}
