@@ -1,9 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/ip.h>
-#include <linux/ipv6.h>
-#include <linux/netdevice.h>
-#include <linux/ratelimit.h>
-
 #include "events.h"
 #include "main.h"
 
@@ -16,10 +11,6 @@ static struct {
 	u32 pid;
 	bool stopped;
 } pending;
-
-static struct ratelimit_state drop_limit = RATELIMIT_STATE_INIT_FLAGS(
-	drop_limit, HZ, BLOOMGATE_DROPS_PER_SECOND, RATELIMIT_MSG_ON_RELEASE);
-static atomic64_t drops_skipped;
 
 /* Appends a struct bloomgate_ban to @skb, if it fits. */
 bool bg_ban_record_put(struct sk_buff *skb, const struct bg_ban *ban,
@@ -105,64 +96,4 @@ void bg_events_stop(void)
 	bg_events_send();
 	pending.stopped = true;
 	mutex_unlock(&bg_lock);
-}
-
-static void describe(struct bloomgate_drop *drop, struct bg_packet *packet)
-{
-	const struct sk_buff *skb = packet->skb;
-
-	if (packet->type == BLOOMGATE_KEY_IPV4) {
-		memcpy(drop->source, &ip_hdr(skb)->saddr, sizeof(__be32));
-		memcpy(drop->destination, &ip_hdr(skb)->daddr, sizeof(__be32));
-	} else {
-		memcpy(drop->source, &ipv6_hdr(skb)->saddr,
-		       sizeof(drop->source));
-		memcpy(drop->destination, &ipv6_hdr(skb)->daddr,
-		       sizeof(drop->destination));
-	}
-	strscpy_pad(drop->interface, packet->dev->name,
-		    sizeof(drop->interface));
-	bg_packet_transport(packet);
-	drop->source_port = packet->source_port;
-	drop->destination_port = packet->destination_port;
-	drop->type = packet->type;
-	drop->protocol = packet->protocol;
-	drop->direction = bg_packet_is_outgoing(packet) ? BLOOMGATE_OUT :
-							  BLOOMGATE_IN;
-}
-
-static bool send_drop(const struct bg_set *set, const struct bg_hit *hit,
-		      struct bg_packet *packet)
-{
-	struct bloomgate_drop drop = { .action = set->action };
-	struct sk_buff *skb;
-	const char *source;
-	void *header;
-
-	skb = genlmsg_new(nla_total_size(BLOOMGATE_SET_SIZE) +
-				  nla_total_size(BLOOMGATE_OWNER_SIZE) +
-				  nla_total_size(sizeof(drop)),
-			  GFP_ATOMIC | __GFP_NOWARN);
-	if (!skb)
-		return false;
-	describe(&drop, packet);
-	drop.origin = bg_hit_origin(hit, &source);
-	drop.time_ns = ktime_get_real_ns();
-	drop.skipped = atomic64_xchg(&drops_skipped, 0);
-
-	header =
-		genlmsg_put(skb, 0, 0, &bg_family, 0, BLOOMGATE_CMD_DROP_EVENT);
-	nla_put_string(skb, BLOOMGATE_A_SET, set->name);
-	nla_put_string(skb, BLOOMGATE_A_SOURCE, source);
-	nla_put(skb, BLOOMGATE_A_DROP, sizeof(drop), &drop);
-	genlmsg_end(skb, header);
-	genlmsg_multicast(&bg_family, skb, 0, BG_GROUP_DROPS, GFP_ATOMIC);
-	return true;
-}
-
-void bg_event_drop_heard(const struct bg_set *set, const struct bg_hit *hit,
-			 struct bg_packet *packet)
-{
-	if (!__ratelimit(&drop_limit) || !send_drop(set, hit, packet))
-		atomic64_inc(&drops_skipped);
 }

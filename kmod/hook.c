@@ -8,7 +8,7 @@
 #include <net/sock.h>
 #include <net/tcp_states.h>
 
-#include "events.h"
+#include "drops.h"
 #include "hook.h"
 #include "pause.h"
 #include "ruleset.h"
@@ -20,11 +20,10 @@
 static __always_inline bool applies(const struct bg_set *set,
 				    struct bg_packet *packet)
 {
-	/* Hiding its ports must neither save a packet nor get it allowed. */
 	return set->directions & packet->direction &&
 	       (!bg_scope_is_limited(&set->scope) ||
 		bg_scope_covers(&set->scope, packet,
-				set->action != BLOOMGATE_ACTION_ALLOW));
+				set->action == BLOOMGATE_ACTION_ALLOW));
 }
 
 /* From lists, that is; never from bans. */
@@ -192,6 +191,7 @@ static bool drops_outgoing(struct bg_packet *packet)
 	return drop;
 }
 
+/* For the hook's socket: in a tunnel, the skb's is that of the inner packet. */
 static bool is_connecting(const struct sock *sk)
 {
 	return sk && sk->sk_state == TCP_SYN_SENT;
@@ -213,7 +213,7 @@ static unsigned int outgoing(void *priv, struct sk_buff *skb,
 	/* This is the one error on which connect() gives up at once. */
 	if (drops_outgoing(&packet))
 		return NF_DROP_ERR(-ECONNREFUSED);
-	if (!local || !is_connecting(skb->sk))
+	if (!local || !is_connecting(state->sk))
 		return NF_ACCEPT;
 
 	/* A connection whose answers would be dropped could only hang. */

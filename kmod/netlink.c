@@ -2,6 +2,7 @@
 /* The generic netlink family: what each command may carry, and who serves it. */
 #include <linux/module.h>
 
+#include "drops.h"
 #include "dump.h"
 #include "events.h"
 #include "netlink.h"
@@ -162,6 +163,7 @@ int __init bg_netlink_init(void)
 
 void bg_netlink_exit(void)
 {
+	bg_drops_stop();
 	bg_events_stop();
 	genl_unregister_family(&bg_family);
 	bg_reload_exit();

@@ -104,18 +104,24 @@ static bool covers_port(const struct bg_scope *scope,
 }
 
 /*
- * @cover_hidden is the answer for a packet that should show ports and does not.
- * Later fragments are not covered: they are of no use without the first.
+ * Hiding its ports neither saves a packet nor gets it allowed. Later fragments
+ * are given their way: the verdict on the first one decides for all.
  */
 bool bg_scope_covers(const struct bg_scope *scope, struct bg_packet *packet,
-		     bool cover_hidden)
+		     bool allowing)
 {
 	if (!covers_interface(scope, packet->dev))
 		return false;
 	if (!scope->nr_ports)
 		return true;
-	if (bg_packet_transport(packet) == BG_TRANSPORT_HIDDEN)
-		return cover_hidden;
-	return packet->transport == BG_TRANSPORT_PORTS &&
-	       covers_port(scope, packet);
+	switch (bg_packet_transport(packet)) {
+	case BG_TRANSPORT_PORTS:
+		return covers_port(scope, packet);
+	case BG_TRANSPORT_HIDDEN:
+		return !allowing;
+	case BG_TRANSPORT_FRAGMENT:
+		return allowing;
+	default:
+		return false;
+	}
 }

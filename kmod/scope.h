@@ -13,7 +13,7 @@ struct bg_scope {
 
 int bg_scope_parse(struct bg_scope *scope, struct genl_info *info);
 bool bg_scope_covers(const struct bg_scope *scope, struct bg_packet *packet,
-		     bool cover_hidden);
+		     bool allowing);
 
 static inline bool bg_scope_is_limited(const struct bg_scope *scope)
 {

@@ -69,7 +69,8 @@
  *
  * Group "drops": DROP_EVENT with SET, SOURCE and DROP, for at most
  * BLOOMGATE_DROPS_PER_SECOND packets that were dropped, or that a "count" set
- * would have dropped.
+ * would have dropped. When a flood ends, one of the packets that were skipped
+ * comes a second late, with the count of the others.
  */
 #ifndef _UAPI_BLOOMGATE_NETLINK_H
 #define _UAPI_BLOOMGATE_NETLINK_H

@@ -188,18 +188,17 @@ static void drop_events_are_limited_and_count_the_rest(void **state)
 	struct client *listener = listen_to(BLOOMGATE_GROUP_DROPS);
 	const double start = seconds_now();
 	uint64_t events = 0, skipped = 0;
-	const int sent = 2000;
+	const uint64_t sent = 2000;
 
 	add("", "me", "192.0.2.1", 0);
-	for (int i = 1; i <= sent; i++) {
+	/* The last count comes without a further packet. */
+	for (uint64_t i = 0; events + skipped < sent; i++) {
 		struct bloomgate_drop drop;
 		struct reply event;
 
-		/* The last one comes when there is room again. */
-		if (i == sent)
-			sleep_ms(1200);
-		assert_false(arrives("192.0.2.1"));
-		if (client_await(listener, i == sent ? PATIENCE_MS : 0))
+		if (i >= sent)
+			assert_ok(client_await(listener, PATIENCE_MS));
+		else if (arrives("192.0.2.1") || client_await(listener, 0))
 			continue;
 		assert_true(next_reply(listener, &event));
 		copy_attr(&drop, sizeof(drop), GOT(event, DROP));
