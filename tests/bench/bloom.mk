@@ -26,12 +26,13 @@ bench-bloom-rates: $(BLOOM_BENCH)_rates
 bench-bloom-speed: $(BLOOM_BENCH)_speed
 	@echo && $<
 
-bench-bloom-pam: programs $(BLOOM_BENCH)_pam $(call module_for,$(KERNEL))
+bench-bloom-pam: programs $(BLOOM_BENCH)_pam
+	+@$(MAKE) -s $(call module_for,$(KERNEL))
 	@echo && export SHARE=$$(mktemp -d) && trap 'rm -r $$SHARE' EXIT && \
 		$(call in_vm,$(KERNEL)) tests/bench/bloom_pam.sh $$SHARE && \
 		BUILD=$(abspath $(BUILD)) tests/bench/bloom_pam.sh $$SHARE
 
-bench-bloom-load: programs $(BUILD)/probe/probe.ko $(call module_for,uml)
+bench-bloom-load: programs $(BUILD)/probe/probe.ko $(BUILD)/module-uml/bloomgate.ko
 	@echo && lists=$$(mktemp -d) && trap 'rm -r $$lists' EXIT && \
 		seq 100000000 | sed 's/^/user/' | split -l 25000000 - $$lists/ && \
 		BUILD=$(abspath $(BUILD)) tests/bench/uml \
