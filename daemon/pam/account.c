@@ -52,14 +52,11 @@ static bool same(const struct spelling *a, const struct spelling *b)
 	return a->length == b->length && !memcmp(a->text, b->text, a->length);
 }
 
-void account_spell(struct login *login)
+/* Empties the spellings that repeat another, or that were not asked for. */
+static void prune(struct login *login)
 {
 	struct spelling *spellings = login->spellings;
 
-	spell(&spellings[SPELLING_TYPED], login->user, strlen(login->user));
-	spell_bare(&spellings[SPELLING_TYPED_BARE], login->user);
-	login->may_exist = resolve(login->user, &spellings[SPELLING_RESOLVED],
-				   &spellings[SPELLING_RESOLVED_BARE]);
 	for (int i = SPELLING_RESOLVED; i < SPELLINGS; i++) {
 		if (i >= SPELLING_TYPED_BARE && !login->options.strip_domain)
 			spellings[i].length = 0;
@@ -69,12 +66,28 @@ void account_spell(struct login *login)
 	}
 }
 
+void account_spell(struct login *login)
+{
+	const char *user = login->user;
+
+	spell(&login->spellings[SPELLING_TYPED], user, strlen(user));
+	spell_bare(&login->spellings[SPELLING_TYPED_BARE], user);
+	prune(login);
+}
+
+void account_resolve(struct login *login)
+{
+	resolve(login->user, &login->spellings[SPELLING_RESOLVED],
+		&login->spellings[SPELLING_RESOLVED_BARE]);
+	prune(login);
+}
+
 /* Somebody who types "Admin" for the account "admin" has taken no bait. */
 bool account_may_be_meant(const struct login *login)
 {
 	struct spelling whole, bare;
 
-	if (login->may_exist)
+	if (resolve(login->user, &whole, &bare))
 		return true;
 	for (int i = 0; i < SPELLINGS; i++) {
 		const struct spelling *spelling = &login->spellings[i];

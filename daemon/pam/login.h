@@ -37,7 +37,6 @@ struct login {
 	const char *user;
 	const char *service;
 	const char *host;
-	bool may_exist;
 	struct spelling spellings[SPELLINGS];
 	int device; /* or why there is none, as a negated errno value */
 	struct bloomgate_info info;
@@ -48,10 +47,11 @@ void options_parse(struct login *login, int count, const char **words);
 
 /* account.c */
 void account_spell(struct login *login);
+void account_resolve(struct login *login);
 bool account_may_be_meant(const struct login *login);
 
 /* verdict.c */
-enum bloomgate_verdict verdict_on_name(const struct login *login,
+enum bloomgate_verdict verdict_on_name(struct login *login,
 				       struct bloomgate_match *match);
 
 /* bait.c */

@@ -54,32 +54,36 @@ static int ask(const struct login *login, const struct spelling *name,
 	return file;
 }
 
-/* Of a name as typed and as resolved, either is enough to deny. */
-static int ask_both(const struct login *login, const struct spelling *pair,
-		    struct bloomgate_match *match)
+static bool is_final(int verdict)
 {
-	int verdict = BLOOMGATE_ABSENT;
-
-	for (const struct spelling *name = pair; name < pair + 2; name++) {
-		const int answer = name->length ? ask(login, name, match) :
-						  BLOOMGATE_ABSENT;
-
-		if (answer == BLOOMGATE_ALLOWED)
-			verdict = answer;
-		else if (answer != BLOOMGATE_ABSENT)
-			return answer;
-	}
-	return verdict;
+	return verdict != BLOOMGATE_ABSENT && verdict != BLOOMGATE_ALLOWED;
 }
 
-/* A whole name is the more precise, so it goes before the bare one. */
-enum bloomgate_verdict verdict_on_name(const struct login *login,
+/* Of a name as typed and as resolved, either is enough to deny. */
+static int ask_next(const struct login *login, enum spelling_kind kind,
+		    int so_far, struct bloomgate_match *match)
+{
+	const struct spelling *name = &login->spellings[kind];
+
+	if (is_final(so_far) || !name->length)
+		return so_far;
+	return ask(login, name, match) ?: so_far;
+}
+
+enum bloomgate_verdict verdict_on_name(struct login *login,
 				       struct bloomgate_match *match)
 {
-	int verdict = ask_both(login, &login->spellings[SPELLING_TYPED], match);
+	int verdict = ask_next(login, SPELLING_TYPED, BLOOMGATE_ABSENT, match);
 
-	if (verdict == BLOOMGATE_ABSENT)
-		verdict = ask_both(
-			login, &login->spellings[SPELLING_TYPED_BARE], match);
+	/* The name service costs more than all the rest together. */
+	if (!is_final(verdict))
+		account_resolve(login);
+	verdict = ask_next(login, SPELLING_RESOLVED, verdict, match);
+	/* A whole name is the more precise, so it goes before the bare one. */
+	if (verdict == BLOOMGATE_ABSENT) {
+		verdict = ask_next(login, SPELLING_TYPED_BARE, verdict, match);
+		verdict =
+			ask_next(login, SPELLING_RESOLVED_BARE, verdict, match);
+	}
 	return verdict < 0 ? BLOOMGATE_ABSENT : verdict;
 }
