@@ -33,7 +33,7 @@ bench-bloom-pam: programs $(BLOOM_BENCH)_pam
 		BUILD=$(abspath $(BUILD)) tests/bench/bloom_pam.sh $$SHARE
 
 bench-bloom-load: programs $(BUILD)/probe/probe.ko $(BUILD)/module-uml/bloomgate.ko
-	@echo && lists=$$(mktemp -d) && trap 'rm -r $$lists' EXIT && \
+	@lists=$$(mktemp -d) && trap 'rm -r $$lists' EXIT && \
 		seq 100000000 | sed 's/^/user/' | split -l 25000000 - $$lists/ && \
 		BUILD=$(abspath $(BUILD)) tests/bench/uml \
 			$(abspath tests/bench/bloom_load.sh $(BUILD)) $$lists

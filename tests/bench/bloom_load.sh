@@ -35,6 +35,7 @@ for file in "$lists"/*; do
 done >>bloomgate.conf
 SECONDS=0
 bloomgate reload >/dev/null
+echo
 echo "100 million names loaded in $SECONDS s; the daemon's peak was $(peak $!)."
 bloomgate status | grep -A3 'set.* taken'
 

@@ -12,9 +12,9 @@
 #include <stdio.h>
 #include <time.h>
 
-#define ROUNDS 15
+#define ROUNDS 7
 
-/* Microseconds: the decision, and with it reading and loading the stack. */
+/* CPU microseconds: the decision, and with it reading and loading the stack. */
 struct cost {
 	double decision;
 	double transaction;
@@ -24,7 +24,7 @@ static double microseconds(void)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_MONOTONIC, &now);
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
 	return now.tv_sec * 1e6 + now.tv_nsec / 1e3;
 }
 

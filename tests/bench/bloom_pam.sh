@@ -36,7 +36,8 @@ wait $!
 
 echo '| answered by | name | pam_listfile, µs | pam_bloomgate, µs | with loading the stack | 100x |'
 echo '|---|---|---|---|---|---|'
-race 'kernel, in QEMU' || true
+# A missed target shows in the table, and must not stop the native run.
+race 'kernel, in QEMU' || (($? == 1))
 rmmod bloomgate
-race 'file, in QEMU' || true
+race 'file, in QEMU' || (($? == 1))
 cp -r names state "$share"
