@@ -40,12 +40,16 @@ static void flush_rules(const struct keys *list)
 	shell("%stables-legacy -t raw -F", nft_family(list));
 }
 
+/*
+ * nftables comes last because it scatters the free pages. A table made of those
+ * can take more mappings than the host gives User-Mode Linux.
+ */
 static void load_set(const char *set, const struct keys *list)
 {
-	contender_enter(&all[NFT]);
-	nft_load(set, list);
 	contender_enter(&all[IPSET]);
 	ipset_load(set, list, true);
+	contender_enter(&all[NFT]);
+	nft_load(set, list);
 }
 
 static void verify_edges(const struct keys *list, const struct keys *sample)
