@@ -89,7 +89,7 @@ void measure_calls(char **arguments)
 	struct keys list;
 
 	list_read(arguments[0], &list);
-	gate_load("block", &list, 1);
+	gate_load("block", &list);
 	ipset_load("lists", &list, true);
 	device = must(device_open(NULL));
 	netfilter = netfilter_open();

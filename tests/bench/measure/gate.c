@@ -63,13 +63,12 @@ void gate_commit(const struct gate_set *set, const struct labelled *entries)
 	netlink_close(link);
 }
 
-void gate_load(const char *set, const struct keys *list, size_t lists)
+void gate_load(const char *set, const struct keys *list)
 {
 	struct labelled entries;
 
-	gate_label(list, lists, &entries);
-	gate_commit(&(struct gate_set){ .name = set, .lists = lists },
-		    &entries);
+	gate_label(list, 1, &entries);
+	gate_commit(&(struct gate_set){ .name = set, .lists = 1 }, &entries);
 	labelled_free(&entries);
 }
 

@@ -54,7 +54,7 @@ void measure_host(char **arguments)
 	if (list_family(&list) != FAMILY_IPV4)
 		return;
 	all[GATE] = listener_new("bloomgate");
-	gate_load("block", &list, 1);
+	gate_load("block", &list);
 	all[NFT] = listener_new("nftables");
 	nft_load("lists", &list);
 	add_rule("prerouting", "ip saddr @lists drop");

@@ -121,7 +121,7 @@ struct gate_set {
 /* Spreads the entries over that many lists. */
 void gate_label(const struct keys *list, size_t lists, struct labelled *out);
 void gate_commit(const struct gate_set *set, const struct labelled *entries);
-void gate_load(const char *set, const struct keys *list, size_t lists);
+void gate_load(const char *set, const struct keys *list);
 void gate_ban(const struct bloomgate_key *keys, size_t count);
 
 /* peers.c. Sets go in the current namespace; nft's in its table "bench". */

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a packet costs: with one list, and then with a busy host's policy. */
+#include <sys/mman.h>
+
 #include "keys/union.h"
 #include "measure.h"
 
@@ -14,6 +16,14 @@ enum {
 	IPSET,
 	BPF,
 	CONTENDERS
+};
+
+struct policy {
+	struct labelled lists;
+	struct bloomgate_key bans[BANS];
+	struct keys banned, allowed;
+	struct keys held; /* by a list or a ban */
+	struct keys dropped;
 };
 
 static struct contender all[CONTENDERS];
@@ -40,16 +50,12 @@ static void flush_rules(const struct keys *list)
 	shell("%stables-legacy -t raw -F", nft_family(list));
 }
 
-/*
- * nftables comes last because it scatters the free pages. A table made of those
- * can take more mappings than the host gives User-Mode Linux.
- */
 static void load_set(const char *set, const struct keys *list)
 {
-	contender_enter(&all[IPSET]);
-	ipset_load(set, list, true);
 	contender_enter(&all[NFT]);
 	nft_load(set, list);
+	contender_enter(&all[IPSET]);
+	ipset_load(set, list, true);
 }
 
 static void verify_edges(const struct keys *list, const struct keys *sample)
@@ -61,25 +67,21 @@ static void verify_edges(const struct keys *list, const struct keys *sample)
 	stream_free(&edges);
 }
 
-static void ban_at_random(const struct keys *list, struct keys *banned)
+static void draw_bans(const struct keys *list, struct policy *policy)
 {
-	struct bloomgate_key *bans = allocate(BANS, sizeof(*bans));
-
 	for (int i = 0; i < BANS; i++) {
 		const struct range ban =
 			random_public(list, random_length(list_family(list)));
 
-		range_to_key(&ban, &bans[i]);
-		bans[i].seconds = BAN_SECONDS;
-		must(keys_add_range(banned, &ban));
+		range_to_key(&ban, &policy->bans[i]);
+		policy->bans[i].seconds = BAN_SECONDS;
+		must(keys_add_range(&policy->banned, &ban));
 	}
-	must(keys_merge(banned));
-	gate_ban(bans, BANS);
-	free(bans);
+	must(keys_merge(&policy->banned));
 }
 
 /* Some are listed addresses, so that the allow set does decide. */
-static void allow_at_random(const struct keys *list, struct keys *allowed)
+static void draw_allowed(const struct keys *list, struct keys *allowed)
 {
 	const enum family family = list_family(list);
 
@@ -91,44 +93,57 @@ static void allow_at_random(const struct keys *list, struct keys *allowed)
 		must(keys_add_range(allowed, &entry));
 	}
 	must(keys_merge(allowed));
-	gate_load("allow", allowed, 1);
+}
+
+static void draw_policy(const struct keys *list, struct policy *policy)
+{
+	const struct keys *const parts[] = { list, &policy->banned };
+
+	gate_label(list, LISTS, &policy->lists);
+	draw_bans(list, policy);
+	draw_allowed(list, &policy->allowed);
+	must(union_all(parts, COUNT_OF(parts), &policy->held));
+	must(keys_subtract(&policy->held, &policy->allowed, &policy->dropped));
 }
 
 /*
  * The peers get bans and lists merged, without counters or expiry: in one set,
  * unless that would cost the list its hash table.
  */
-static void add_policy(const struct keys *list, struct keys *dropped)
+static void load_policy(const struct keys *list, const struct policy *policy)
 {
-	struct keys banned = { 0 }, allowed = { 0 }, both;
 	const bool apart = list_is_hosts(list);
 
 	contender_enter(&all[GATE]);
-	gate_load("block", list, LISTS);
-	ban_at_random(list, &banned);
-	allow_at_random(list, &allowed);
-	must(union_all((const struct keys *[]){ list, &banned }, 2, &both));
-	must(keys_subtract(&both, &allowed, dropped));
+	gate_commit(&(struct gate_set){ .name = "block", .lists = LISTS },
+		    &policy->lists);
+	gate_ban(policy->bans, BANS);
+	gate_load("allow", &policy->allowed);
 
 	flush_rules(list);
-	load_set("allow", &allowed);
-	load_set("bans", apart ? &banned : &both);
+	load_set("allow", &policy->allowed);
+	load_set("bans", apart ? &policy->banned : &policy->held);
 	if (apart)
 		drop_set(list, "lists", true);
 	drop_set(list, "bans", true);
-	trie_add(all[BPF].map, &banned);
-	all[BPF].allow_map = trie_load(&allowed);
-	verify_edges(dropped, &allowed);
-	verify_edges(dropped, &banned);
+	trie_add(all[BPF].map, &policy->banned);
+	all[BPF].allow_map = trie_load(&policy->allowed);
 }
 
 void measure_packets(char **arguments)
 {
-	struct keys list, dropped;
+	static struct policy policy;
+	struct keys list;
 
+	/*
+	 * UML needs a host mapping for each run of pages, and gets few. So
+	 * touch memory in order, and before the peers have scattered it.
+	 */
+	must(mlockall(MCL_FUTURE));
 	list_read(arguments[0], &list);
+	draw_policy(&list, &policy);
 	all[GATE] = contender_new("bloomgate", PROBE_HOOKS);
-	gate_load("block", &list, 1);
+	gate_load("block", &list);
 	all[NFT] = contender_new("nftables", PROBE_HOOKS);
 	all[IPSET] = contender_new("ipset", PROBE_HOOKS);
 	load_set("lists", &list);
@@ -143,7 +158,10 @@ void measure_packets(char **arguments)
 	if (arguments[1])
 		return;
 
-	add_policy(&list, &dropped);
-	race("policy unlisted", all, CONTENDERS, stream_unlisted(&dropped));
-	race("policy listed", all, CONTENDERS, stream_listed(&dropped));
+	load_policy(&list, &policy);
+	verify_edges(&policy.dropped, &policy.allowed);
+	verify_edges(&policy.dropped, &policy.banned);
+	race("policy unlisted", all, CONTENDERS,
+	     stream_unlisted(&policy.dropped));
+	race("policy listed", all, CONTENDERS, stream_listed(&policy.dropped));
 }

@@ -147,6 +147,7 @@ static void nft_send(struct loader *loader)
 		nft_commit(loader);
 }
 
+/* Leaves the braces of the set and the table open. */
 static const char *nft_declaration(const char *set, const struct keys *list)
 {
 	char form[32] = "flags interval";
@@ -156,7 +157,7 @@ static const char *nft_declaration(const char *set, const struct keys *list)
 		snprintf(form, sizeof(form), "size %zu",
 			 list_each(list, true, NULL, NULL));
 	snprintf(text, sizeof(text),
-		 "table %s bench { set %s { type ipv%d_addr; %s; }; }",
+		 "table %s bench { set %s { type ipv%d_addr; %s;",
 		 nft_family(list), set, list->v4.size ? 4 : 6, form);
 	return text;
 }
@@ -166,7 +167,7 @@ void nft_load(const char *set, const struct keys *list)
 	struct loader loader = { nft_send, set, netfilter_open(),
 				 .hosts = list_is_hosts(list) };
 
-	shell("nft '%s'", nft_declaration(set, list));
+	shell("nft '%s }; }'", nft_declaration(set, list));
 	nft_put_marker(&loader, NFNL_MSG_BATCH_BEGIN);
 	list_each_range(list, loader.hosts, loader_add, &loader);
 	loader_flush(&loader);
@@ -188,9 +189,10 @@ void print_nft(char **arguments)
 
 	list_read(arguments[0], &list);
 	puts(nft_declaration("lists", &list));
-	printf("add element %s bench lists {\n", nft_family(&list));
+	/* "add element" would take twice the time and memory. */
+	puts("elements = {");
 	list_each_range(&list, list_is_hosts(&list), print_element, stdout);
-	puts("}");
+	puts("}; }; }");
 }
 
 int ipset_call(int fd, int command, const char *set,
