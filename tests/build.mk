@@ -86,7 +86,8 @@ host-suites: $(HOST_SUITES) $(if $(HOST_SCRIPTS),programs $(HOST_PROGRAMS))
 
 guest-suites-%: $(call module_for,%) $(GUEST_SUITES) \
 		$(if $(GUEST_SCRIPTS),programs $(GUEST_PROGRAMS))
-	@TIMEOUT=$(or $(TIMEOUT),3600) $(call in_vm,$*) $(GUEST_RUNNER) $(GUEST_SUITES)
+	@TIMEOUT=$(or $(TIMEOUT),3600) $(call in_vm,$*) $(GUEST_RUNNER) \
+		$(filter-out $(LEFT_OUT_ON_$*),$(GUEST_SUITES))
 
 $(LINTERS:%=lint-%): export TIDY_FLAGS += -std=gnu11 -O2 $(subst ',,$(BG_CPPFLAGS))
 $(LINTERS:%=lint-%): lint-%:

@@ -13,7 +13,7 @@
 #include "service/task.h"
 
 #define MOST_AT_ONCE 32
-#define FIRST_PATIENCE_MSECS 5000
+#define FIRST_PATIENCE_MSECS 10000
 #define PROGRESS_MSECS 100
 
 struct job {

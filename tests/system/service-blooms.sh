@@ -1,0 +1,104 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Bloom sets: their bits are saved, restored and rebuilt.
+
+# shellcheck source=tests/system/service_lib.sh
+. "$(dirname "$0")/service_lib.sh"
+
+# configure_bloom CAPACITY [LINE]...
+configure_bloom() {
+	configure '[list a]' 'from = a' 'set = taken' \
+		'[set taken]' 'type = name' 'mode = bloom' 'rate = 0.0001%' "capacity = $1" "${@:2}"
+}
+
+test_a_key_once_added_is_never_absent() {
+	configure_bloom 10k
+	seq -f 'listed%g' 1000 >a
+	seq -f 'bulk%g' 1000 >bulk
+	start_daemon
+	expect 0 bloomgate add --set taken --file bulk
+	expect 0 bloomgate add --set taken single
+	mv a old
+	echo newer >a
+	crash_and_start
+	assert_equal "$(cat old bulk a | service_device query taken names)" 2001
+	service_device add taken names <<<device
+	stop_daemon
+	rm a
+	reload_module
+	start_daemon
+	assert_verdicts "maybe maybe maybe absent" --set taken single device newer nobody
+	assert_fails "stores no keys" bloomgate show taken
+	assert_fails "stores no keys" bloomgate remove --set taken single
+}
+
+test_a_rebuild_that_loses_adds_needs_force() {
+	configure_bloom 1k
+	echo first >a
+	start_daemon
+	echo second >a
+	configure_bloom 2k
+	expect 0 bloomgate reload
+	assert_verdicts "absent maybe" --set taken first second
+	service_device add taken names <<<added
+	configure_bloom 3k
+	assert_fails "lose the keys" bloomgate reload
+	stop_daemon
+	configure ''
+	reload_module
+	start_daemon
+	assert_verdicts maybe --set taken added
+	configure_bloom 3k
+	expect 0 bloomgate reload --force
+	assert_verdicts "absent maybe" --set taken added second
+	expect 0 bloomgate add --set taken added
+	expect 0 bloomgate flush --all --set taken
+	crash_and_start
+	assert_verdicts "absent maybe" --set taken added second
+}
+
+test_a_set_that_lacks_keys_never_says_absent() {
+	configure_bloom 1k
+	start_daemon
+	assert_fails "not loaded" bloomgate query --set taken nobody
+	echo listed >a
+	expect 0 bloomgate reload
+	expect 0 bloomgate add --set taken added
+	crash
+	truncate -s -1024 state/blooms/taken.bits
+	truncate -s +1024 state/blooms/taken.bits
+	cp state/blooms/taken.bits damaged
+	start_daemon
+	expect 2 bloomgate reload
+	assert_fails "not loaded" bloomgate query --set taken added
+	cmp damaged state/blooms/taken.bits~unusable
+	expect 0 bloomgate flush --all --set taken
+	assert_verdicts "maybe absent" --set taken listed added
+}
+
+test_capacity_is_reported_or_enforced() {
+	configure_bloom 100
+	seq -f 'name%g' 150 >a
+	start_daemon
+	assert_fails "past its capacity" bloomgate status
+	configure_bloom 120 'action = drop'
+	assert_fails "capacity" bloomgate reload
+	configure_bloom 150 'action = drop'
+	expect 0 bloomgate reload
+	assert_fails "full" bloomgate add --set taken one-more
+}
+
+test_addresses_stream_with_their_protections() {
+	configure '[list a]' 'from = a' 'set = noisy' \
+		'[set noisy]' 'mode = bloom' 'rate = 0.0001%' 'capacity = 1k' 'action = drop'
+	printf '%s\n' 20.0.0.1 20.0.0.2 2001:db8::1 10.1.1.1 21.0.0.0/24 >a
+	start_daemon
+	assert_verdicts "maybe maybe maybe absent absent" 20.0.0.1 20.0.0.2 2001:db8::1 10.1.1.1 21.0.0.1
+	assert_contains "$(list_member a notes)" "single addresses only"
+	echo 203.0.113.7 >>a
+	SSH_CONNECTION='203.0.113.7 50000 10.99.0.1 22' assert_fails "logged in from" bloomgate reload
+	assert_verdicts absent 203.0.113.7
+}
+
+run_tests
