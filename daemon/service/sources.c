@@ -69,8 +69,9 @@ int sources_open(const struct config *config, const struct config_list *list,
 
 	if (err || !list->downloaded || sources_are_downloaded(list))
 		return err;
-	snprintf(sources->plan.error, sizeof(sources->plan.error),
-		 "it has not been downloaded yet: `bloomgate update` waits for that");
+	snprintf(
+		sources->plan.error, sizeof(sources->plan.error),
+		"it has not been downloaded yet: `bloomgate update` waits for that");
 	return -ENOENT;
 }
 

@@ -28,8 +28,9 @@ boot() {
 	while addresses 20000 $((20 + RANDOM % 50)) >/run/a; do
 		bloomgate reload >/dev/null
 	done &
-	edit_bans "2001:db8::$2" &
-	sleep "5.$((RANDOM % 1000))"
+	edit_bans "2001:db8::$2" | tee /run/edits &
+	PATIENCE=600 wait_for grep -qs ':10$' /run/edits
+	sleep "0.$((RANDOM % 1000))"
 	echo b >/proc/sysrq-trigger
 }
 
