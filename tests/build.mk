@@ -35,6 +35,15 @@ GUEST_RUNNER := tests/run
 TEST_SETTINGS := CASE VERBOSE SEED CALLS DURATION PATIENCE SUITE_TIMEOUT \
 	SANITIZE ASAN_OPTIONS
 
+# The programs are the same on every kernel, so a run on both shares their
+# suites out. Those of the module and of packets run on each.
+ifeq ($(words $(filter guest-suites-%,$(MAKECMDGOALS))),2)
+LEFT_OUT_ON_6.1 := $(addprefix tests/system/,pam-% path-lists.sh \
+	service-crashes.sh service-downloads.sh crowdsec-%)
+LEFT_OUT_ON_6.12 := $(addprefix tests/system/,bloom-% cli-% library-% \
+	$(patsubst %,service-%.sh,bans blooms lists process))
+endif
+
 # $(call in_vm,KERNEL) COMMAND...
 in_vm = BUILD=$(BUILD) KERNEL=$(1) UNPACK='$(sort $(GUEST_PACKAGES))' \
 	MODULE=$(abspath $(call module_for,$(1))) \

@@ -11,12 +11,6 @@ $(SERVICE_HELPERS): LIBS = $(LIB_LIBS)
 $(SERVICE_HELPERS): $(BUILD)/%: $(BUILD)/obj/%.o $(LIB_ARCHIVE)
 	$(LINK)
 
-# The daemon is the same on every kernel, so a run on both shares its suites out.
-ifeq ($(words $(filter guest-suites-%,$(MAKECMDGOALS))),2)
-LEFT_OUT_ON_6.1 += $(patsubst %,tests/system/service-%.sh,crashes downloads)
-LEFT_OUT_ON_6.12 += $(patsubst %,tests/system/service-%.sh,bans blooms lists process)
-endif
-
 # 200 kills, 100 reloads under a stream of packets, and real power cuts.
 .PHONY: test-crashes power-cuts
 test-crashes: test-packages
