@@ -121,15 +121,14 @@ test_unban_all_spares_other_owners() {
 	refute grep ERROR /var/log/fail2ban.log
 }
 
-test_a_ban_that_fails_is_logged_and_made_up_for() {
+test_a_ban_waits_out_a_restart_of_the_daemon() {
 	defer systemctl stop fail2ban
 	systemctl stop bloomgate
 	defer systemctl start bloomgate
-	fail2ban-client set manual banip 192.0.2.30
-	wait_for grep -q 'Failed to execute ban.*192.0.2.30' /var/log/fail2ban.log
+	fail2ban-client set manual banip 192.0.2.31 &
+	wait_for grep -q 'Invariant check failed' /var/log/fail2ban.log
 	systemctl start bloomgate
-	fail2ban-client set manual banip 192.0.2.30
-	wait_for is_banned manual 192.0.2.30 1 3600
+	wait_for is_banned manual 192.0.2.31 1 3600
 }
 
 run_tests
