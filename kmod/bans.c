@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/rhashtable.h>
+#include <linux/sizes.h>
 
 #include "bans.h"
 #include "events.h"
 #include "main.h"
+#include "memory.h"
 
 /* The reaper reads every ban, so it rests a second for this many. */
 #define BANS_PER_REST_SECOND 100000
 /* Its timer stands still during suspend, so it never trusts a long one. */
 #define MAX_REST_SECONDS 60
+/* Up to here bans are taken even when memory is short: they may be the cure. */
+#define ASSURED_BYTES SZ_1M
+#define BANS_PER_MEMORY_CHECK 256
 
 /* The table's key is a keyed hash already. */
 static u32 rehash(const void *hash, u32 size, u32 seed)
@@ -222,6 +227,14 @@ static void watch_deadline(struct bg_bans *bans, u64 deadline)
 	schedule_reaper(bans);
 }
 
+/* Their indexes grow in leaps, so leave room for as much again as they take. */
+static bool outgrow_memory(const struct bg_bans *bans)
+{
+	return bg_bans_count(bans) % BANS_PER_MEMORY_CHECK == 0 &&
+	       bans->ban_bytes > ASSURED_BYTES &&
+	       bg_memory_is_short(bans->ban_bytes);
+}
+
 /* Returns an enum bloomgate_change, or an error with nothing changed. */
 int bg_bans_add(struct bg_bans *bans, const struct bg_key *key,
 		const char *owner, u32 seconds)
@@ -240,6 +253,8 @@ int bg_bans_add(struct bg_bans *bans, const struct bg_key *key,
 	} else {
 		if (bg_bans_count(bans) >= BLOOMGATE_MAX_BANS)
 			return -ENOSPC;
+		if (outgrow_memory(bans))
+			return -ENOMEM;
 		ban = new_ban(key, hash, owner, deadline);
 		if (!ban)
 			return -ENOMEM;

@@ -7,7 +7,7 @@
 
 /*
  * Serialises all that changes a published set, or which sets are published.
- * Packets and queries never take it, and a reload only to swap one pointer.
+ * Packets and queries never take it, and a reload builds its tables without it.
  */
 extern struct mutex bg_lock;
 

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The limits that take gigabytes or minutes to reach, and lack of memory. */
+#include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "sets.h"
 
 #define MAX_BLOCKS (BLOOMGATE_MAX_SET_BYTES / BLOOMGATE_BLOCK_BYTES)
+#define LEFT_KILOBYTES (24L * 1024)
 #define CGROUP "/sys/fs/cgroup/small"
 
 static int define_gigabyte(struct client *client, int number)
@@ -82,11 +85,36 @@ static void a_load_bigger_than_its_cgroup_is_refused(void **state)
 	check_overload(*state, overload_in_a_cgroup);
 }
 
+/* Pages of tmpfs are as good as any to leave the host little. */
+static void bans_beyond_memory_are_refused(void **state)
+{
+	const long kills = read_figure("/proc/vmstat", "oom_kill ");
+	const long spare =
+		read_figure("/proc/meminfo", "MemAvailable:") - LEFT_KILOBYTES;
+	const int ballast = memfd_create("ballast", 0);
+	uint32_t added, first = 1;
+	long left;
+
+	assert_ok(fallocate(ballast, 0, 0, spare * 1024));
+	do {
+		added = add_many("block", "me", first, 1024, 0);
+		first += added;
+	} while (added == 1024);
+	left = read_figure("/proc/meminfo", "MemAvailable:");
+	assert_ok(close(ballast));
+	assert_true(left > LEFT_KILOBYTES / 8);
+	assert_in_range(first, 20000, BLOOMGATE_MAX_BANS / 4);
+	assert_int_equal(read_figure("/proc/vmstat", "oom_kill "), kills);
+	assert_int_equal(query("", "0.0.0.1"), BLOOMGATE_LISTED);
+	assert_int_equal(add("", "me", "192.0.2.1", 0), BLOOMGATE_ADDED);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		CASE(a_load_bigger_than_memory_is_refused),
 		CASE(a_load_bigger_than_its_cgroup_is_refused),
+		CASE(bans_beyond_memory_are_refused),
 		CASE(a_set_takes_a_gigabyte),
 		CASE(a_set_holds_four_million_bans),
 	};
