@@ -217,7 +217,14 @@ static void net_admin_is_enough(void **state)
 	assert_true(in_child(only_net_admin));
 }
 
-/* Joins every group there is, then has the host make a change. */
+static void join_every_group(const struct client *listener)
+{
+	for (int group = 1; group < 64; group++)
+		setsockopt(listener->fd, SOL_NETLINK, NETLINK_ADD_MEMBERSHIP,
+			   &group, sizeof(group));
+}
+
+/* Listens, then has the host make a change. */
 static void container_listening(void)
 {
 	const int host = open("/proc/self/ns/net", O_RDONLY);
@@ -225,9 +232,7 @@ static void container_listening(void)
 
 	require(!unshare(CLONE_NEWNET));
 	listener = client_open();
-	for (int group = 1; group < 64; group++)
-		setsockopt(listener->fd, SOL_NETLINK, NETLINK_ADD_MEMBERSHIP,
-			   &group, sizeof(group));
+	join_every_group(listener);
 	require(!setns(host, CLONE_NEWNET));
 	require(add("", "me", "192.0.2.2", 0) == BLOOMGATE_ADDED);
 	require(client_await(listener, 0) == -EAGAIN);
@@ -238,6 +243,24 @@ static void events_stay_out_of_other_namespaces(void **state)
 	assert_ok(client_join(*state, BLOOMGATE_GROUP_BANS));
 	assert_true(in_child(container_listening));
 	assert_ok(client_await(*state, 0));
+}
+
+/* The groups' numbers are free, and easy to guess, while the module is out. */
+static void events_miss_a_stranger_who_joined_early(void **state)
+{
+	struct client *listener;
+
+	module_unload();
+	assert_ok(seteuid(NOBODY));
+	listener = client_open();
+	join_every_group(listener);
+	assert_ok(seteuid(0));
+	module_load();
+	/* Other families announce things to everybody. */
+	while (!client_await(listener, 0))
+		;
+	assert_int_equal(add("", "me", "192.0.2.2", 0), BLOOMGATE_ADDED);
+	assert_int_equal(client_await(listener, 0), -EAGAIN);
 }
 
 static void member_adding_far_past_capacity(void)
@@ -274,6 +297,7 @@ int main(void)
 		ROLE(a_container_has_no_rights),
 		ROLE(net_admin_is_enough),
 		ROLE(events_stay_out_of_other_namespaces),
+		CASE(events_miss_a_stranger_who_joined_early),
 		ROLE(a_member_cannot_make_a_set_grow),
 	};
 
