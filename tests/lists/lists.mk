@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 
-TEST_PACKAGES += iprange openssl gzip bzip2 xz-utils zstd zip time
+TEST_PACKAGES += ca-certificates iprange openssl gzip bzip2 xz-utils zstd zip time
 GUEST_PACKAGES += nginx
 HOST_PROGRAMS += $(BUILD)/reader-call $(BUILD)/bad-server
 GUEST_PROGRAMS += $(BUILD)/bad-server

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 
-TEST_PACKAGES += nftables ipset
+TEST_PACKAGES += nftables netbase ipset
 GUEST_PACKAGES += sudo
 GUEST_PROGRAMS += $(BUILD)/tests/system/probe
 
