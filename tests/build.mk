@@ -16,8 +16,7 @@ LINTERS := clang-tidy checkpatch shellcheck clang-format
 # BTF would need pahole, and the module has no use for it.
 KBUILD_FLAGS := W=1 KCFLAGS=-Werror CONFIG_DEBUG_INFO_BTF_MODULES=
 
-VM_PACKAGES := qemu-system-x86 busybox-static cpio kmod xz-utils libelf1 \
-	iproute2 iputils-ping
+VM_PACKAGES := qemu-system-x86 cpio kmod xz-utils libelf1 iproute2 iputils-ping
 TEST_PACKAGES += $(VM_PACKAGES) libcmocka-dev clang-format clang-tidy \
 	shellcheck sparse perl
 

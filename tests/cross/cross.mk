@@ -9,7 +9,7 @@ cross_tests = $(FILTER_TESTS:%=$(BUILD)/cross-$(1)/tests/unit/%)
 
 .PHONY: test-cross
 test-cross:
-	@tests/install-packages build-essential qemu-user kmod cpio busybox-static
+	@tests/install-packages build-essential qemu-user kmod cpio
 	+@$(call summarise,cross-filter-armhf cross-filter-s390x $(KERNELS:%=cross-module-%))
 
 # tests/run takes programs, so each test gets a script that emulates it.

@@ -82,10 +82,11 @@ test_a_url_is_neither_fetched_nor_shown() {
 }
 
 test_a_download_is_checked_on_request() {
-	local server port=$((20000 + $$ % 10000))
+	local busybox server port=$((20000 + $$ % 10000))
 
 	printf '%s\n' root no-such-account >names.txt
-	busybox httpd -f -p "127.0.0.1:$port" -h . &
+	busybox=$("$ROOT/tests/vm/kernel" busybox)/bin/busybox
+	"$busybox" httpd -f -p "127.0.0.1:$port" -h . &
 	server=$!
 	defer kill "$server"
 	wait_for bash -c "ss -Hltnp | grep -q pid=$server,"

@@ -31,7 +31,10 @@ digest() {
 unpack_packages() {
 	local package
 
-	apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$@"
+	if ! apt-get -qq -o APT::Sandbox::User="$(id -un)" download "$@"; then
+		echo "The package lists may be old: run 'apt-get update' and try again." >&2
+		return 1
+	fi
 	for package in *.deb; do
 		dpkg -x "$package" .
 		rm "$package"
