@@ -56,6 +56,10 @@ test_replies_and_their_errors_pass_with_tracking() {
 	block 'direction = both'
 	must_be refused tcp host listed:80
 	must_be dropped udp public listed:80
+
+	block 'direction = out'
+	must_be refused tcp host listed:80
+	must_be answered tcp listed host:80
 }
 
 # Whoever speaks first once tracking starts passes for the opener.
@@ -94,8 +98,8 @@ assert_none_slips_past() {
 	local shape
 
 	for shape; do
-		must_be dropped -s $shape udp listed host:53
-		must_be answered -s $shape udp listed host:54
+		must_be dropped -s "$shape" udp listed host:53
+		must_be answered -s "$shape" udp listed host:54
 	done
 	must_be dropped -s of udp listed public:53
 	must_be answered -s of udp listed public:54

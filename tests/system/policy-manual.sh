@@ -83,7 +83,7 @@ test_marks_and_tracking() {
 	must_be unreachable tcp listed host:25
 	must_be answered tcp other host:25
 
-	block
+	block 'direction = in'
 	must_be refused tcp host listed:80
 	run_example enforcement 'table inet track'
 	must_be answered tcp host listed:80

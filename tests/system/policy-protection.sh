@@ -97,7 +97,7 @@ test_loopback_dhcp_and_discovery_pass_even_if_listed() {
 }
 
 test_protection_follows_this_hosts_addresses() {
-	block
+	block 'direction = in'
 	must_be dropped udp listed host:80
 	ip -batch - <<-END
 		route add 198.18.0.0/15 via ${IPV4[listed]} dev bg0 onlink

@@ -157,9 +157,9 @@ start_tracking() {
 	firewall "$TRACK"
 }
 
-# start_watch [OPTION]...: its output goes to ./watched.
+# Its output goes to ./watched.
 start_watch() {
-	bloomgate watch "$@" >watched 2>watch.log &
+	bloomgate watch >watched 2>watch.log &
 	defer end_process $!
 	wait_for test -s watch.log
 }
