@@ -116,7 +116,7 @@ const struct bg_set *bg_ruleset_find(const struct bg_ruleset *ruleset,
 static enum precedence precedence_of(const struct bg_set *set)
 {
 	if (set->action == BLOOMGATE_ACTION_ALLOW &&
-	    !bg_scope_is_limited(&set->scope))
+	    set->directions & BLOOMGATE_IN && !bg_scope_is_limited(&set->scope))
 		return ALLOWS;
 	if (set->action == BLOOMGATE_ACTION_DROP && !is_unlisted(set))
 		return DROPS;

@@ -132,8 +132,8 @@ struct bloomgate_match {
  * @matches: for QUERY, pointer to @count &struct bloomgate_match, or 0
  * @set: the set. If empty, ADD and REMOVE put addresses in "block" and names
  *       in "users", and QUERY asks every set of the key's type: first those
- *       that allow on all ports and interfaces, then those that drop what
- *       they hold, then the rest. The first to hold the key answers.
+ *       that allow what comes in, on all ports and interfaces; then those that
+ *       drop what they hold; then the rest. The first to hold the key answers.
  * @owner: ADD needs one, except for a bloom set, which ignores it. REMOVE
  *         without one lifts every owner's ban on exactly that key.
  *

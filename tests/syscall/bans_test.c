@@ -202,6 +202,16 @@ static void sets_answer_in_order_of_action(void **state)
 	assert_int_equal(query("dropped", "192.0.2.1"), BLOOMGATE_LISTED);
 }
 
+static void allowing_the_way_out_is_no_verdict(void **state)
+{
+	assert_ok(reload(*state, NO_CHUNK, ADDRESSES("outward", ALLOW),
+			 U8(DIRECTIONS, BLOOMGATE_OUT)));
+	add("outward", "me", "192.0.2.1", 0);
+	add("block", "me", "192.0.2.1", 0);
+	assert_false(arrives("192.0.2.1"));
+	assert_int_equal(query("", "192.0.2.1"), BLOOMGATE_LISTED);
+}
+
 static int enforced(const char *key)
 {
 	struct bloomgate_match match;
@@ -324,6 +334,7 @@ int main(void)
 		CASE(bans_and_pauses_end_on_time),
 		CASE(a_list_answers_before_a_ban),
 		CASE(sets_answer_in_order_of_action),
+		CASE(allowing_the_way_out_is_no_verdict),
 		CASE(enforced_queries_skip_idle_sets),
 		CASE(a_pause_stops_enforcement_alone),
 		CASE(a_spared_user_escapes_lists_but_not_bans),
