@@ -69,10 +69,10 @@ void plan_findings_free(struct plan_findings *findings);
 /**
  * struct plan_set - what to load into an exact set
  * @labels: the names of its lists and, if it is unlisted, PLAN_LOCAL_LABEL
- * @incomplete: for BLOOMGATE_SET_INCOMPLETE: a list is missing, or @refusal
+ * @incomplete: for BLOOMGATE_SET_INCOMPLETE: a list is missing
  * @refusal: empty, or why a reload must fail. Where nobody can be refused, as
- *           at boot or after a download, load the set, which then does not
- *           act, and report this as a problem.
+ *           at boot or after a download, load the set, which then lets in
+ *           the family that it lacks, and report this as a problem.
  */
 struct plan_set {
 	struct labelled snapshot;

@@ -5,11 +5,16 @@
 
 #include "plan/plan.h"
 
-/* A list of one family would shut out all of the other, unnoticed. */
-static void check_families(const struct config_set *set,
-			   const struct keys *const lists[],
-			   const struct host *host, struct plan_set *plan)
+/*
+ * Lists of one family would shut out all of the other, unnoticed. A host can
+ * gain a family at any time, so that one is let in, and the other stays guarded.
+ */
+static int admit_missing_family(const struct config_set *set,
+				const struct keys *const lists[],
+				const struct host *host, struct plan_set *plan,
+				struct keys *admitted)
 {
+	struct range all = { 0 };
 	bool ipv4 = false, ipv6 = false;
 
 	for (size_t i = 0; i < set->list_count; i++) {
@@ -17,13 +22,30 @@ static void check_families(const struct config_set *set,
 		ipv6 |= lists[i]->v6.size > 0;
 	}
 	if (ipv4 == ipv6 || !(ipv4 ? host->has_ipv6 : host->has_ipv4))
-		return;
-	plan->incomplete = true;
+		return 0;
 	snprintf(
 		plan->refusal, sizeof(plan->refusal),
 		"set '%s' lets in only what it holds, but holds no %s address, which this host also uses; add such addresses to one of its lists, or %s to let in all of them, or %s to let in none",
 		set->name, ipv4 ? "IPv6" : "IPv4", ipv4 ? "::/0" : "0.0.0.0/0",
 		ipv4 ? "::1" : "127.0.0.1");
+	all.family = ipv4 ? FAMILY_IPV6 : FAMILY_IPV4;
+	memset(all.last, 0xff, all.family * sizeof(*all.last));
+	return keys_add_range(admitted, &all);
+}
+
+/* What an unlisted set lets in besides its lists. */
+static int find_admitted(const struct config_set *set,
+			 const struct keys *const lists[],
+			 const struct host *host, struct plan_set *plan,
+			 struct keys *admitted)
+{
+	const struct keys local = { .v4 = host->local.v4,
+				    .v6 = host->local.v6 };
+	int err = keys_append(admitted, &local);
+
+	if (!err && !plan->incomplete)
+		err = admit_missing_family(set, lists, host, plan, admitted);
+	return err ?: keys_merge(admitted);
 }
 
 int plan_set(const struct config *config, const struct config_set *set,
@@ -31,9 +53,9 @@ int plan_set(const struct config *config, const struct config_set *set,
 	     struct plan_set *plan)
 {
 	static const struct keys none;
-	const struct keys local = { .v4 = host->local.v4,
-				    .v6 = host->local.v6 };
 	const struct keys *parts[BLOOMGATE_MAX_LISTS];
+	struct keys admitted = { 0 };
+	int err = 0;
 
 	*plan = (struct plan_set){ .label_count = set->list_count };
 	for (size_t i = 0; i < set->list_count; i++) {
@@ -43,13 +65,14 @@ int plan_set(const struct config *config, const struct config_set *set,
 		plan->incomplete |= !lists[i];
 	}
 	if (set->unlisted) {
-		if (!plan->incomplete)
-			check_families(set, parts, host, plan);
+		err = find_admitted(set, parts, host, plan, &admitted);
 		memcpy(plan->labels[plan->label_count], PLAN_LOCAL_LABEL,
 		       sizeof(PLAN_LOCAL_LABEL));
-		parts[plan->label_count++] = &local;
+		parts[plan->label_count++] = &admitted;
 	}
-	return union_label(parts, plan->label_count, &plan->snapshot);
+	err = err ?: union_label(parts, plan->label_count, &plan->snapshot);
+	keys_free(&admitted);
+	return err;
 }
 
 void plan_set_free(struct plan_set *plan)

@@ -143,6 +143,18 @@ test_unlisted_must_speak_of_both_families() {
 	FAMILIES=6 must_be answered tcp stranger host:22
 }
 
+test_unlisted_stays_in_force_when_a_family_goes_missing() {
+	printf '%s\n' "${IPV4[listed]}" ::1 >"$ROUTER/home.txt"
+	configure "${UNLISTED[@]}" 'refresh = 1s'
+	must_be dropped tcp stranger host:22
+
+	sed -i /::1/d "$ROUTER/home.txt"
+	FAMILIES=6 wait_for is answered tcp stranger host:22
+	FAMILIES=4 must_be dropped tcp stranger host:22
+	expect 2 bloomgate status
+	assert_contains "$out" 'holds no IPv6 address'
+}
+
 test_unlisted_waits_for_all_its_lists() {
 	write_list home listed
 	write_config "${UNLISTED[@]}" '[list abroad]' 'set = ssh' 'from = abroad.txt'

@@ -177,7 +177,13 @@ static void assert_unlisted(const char *listed, bool has_ipv6,
 	assert_string_equal(plan.labels[1], PLAN_LOCAL_LABEL);
 	assert_true(holds(&plan, "10.1.2.3") && holds(&plan, "203.0.113.9"));
 	assert_int_equal(plan.snapshot.name_count, 0);
-	assert_int_equal(plan.incomplete, !!refusal);
+	assert_false(plan.incomplete);
+	/* Only a family that is refused is let in whole. */
+	assert_int_equal(holds(&plan, "2.0.0.1"),
+			 refusal && strstr(refusal, "IPv4"));
+	assert_int_equal(holds(&plan, "2a00::1"),
+			 strstr(listed, "::/0") ||
+				 (refusal && strstr(refusal, "IPv6")));
 	assert_true(refusal ? !!strstr(plan.refusal, refusal) : !*plan.refusal);
 	plan_set_free(&plan);
 	keys_free(&keys);
