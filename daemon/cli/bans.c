@@ -83,17 +83,26 @@ static enum exit_status summarise(const struct batch *batch, json_t *counts)
 	return tally->failed ? EXIT_ERROR : EXIT_DONE;
 }
 
+/* A change that the daemon is to refuse if it cuts off the caller's login. */
+static json_t *guarded_request(const struct invocation *call,
+			       const char *command)
+{
+	json_t *request = client_request(call, command);
+
+	if (!call->options[OPTION_FORCE])
+		json_object_set_new(request, "sessions", find_sessions());
+	return request;
+}
+
 static void submit_add(struct batch *batch)
 {
 	const struct invocation *call = batch->call;
-	json_t *request = client_request(call, "add");
+	json_t *request = guarded_request(call, "add");
 	struct protocol_message answer;
 
 	if (!call->options[OPTION_OWNER])
 		json_object_set_new(request, "owner",
 				    json_string(DEFAULT_OWNER));
-	if (!batch->names && !call->options[OPTION_FORCE])
-		json_object_set_new(request, "sessions", find_sessions());
 	answer = batch_exchange(batch, request, sizeof(int32_t));
 	count_results(batch, answer.payload);
 	protocol_release(&answer);
@@ -155,8 +164,9 @@ static void say_still_held(const struct bloomgate_key *key,
 
 static void submit_remove(struct batch *batch)
 {
-	struct protocol_message answer = batch_exchange(
-		batch, client_request(batch->call, "remove"), BATCH_MATCH_SIZE);
+	struct protocol_message answer =
+		batch_exchange(batch, guarded_request(batch->call, "remove"),
+			       BATCH_MATCH_SIZE);
 	const struct bloomgate_match *matches = batch_matches(batch, &answer);
 	struct tally *tally = batch->context;
 
@@ -207,7 +217,8 @@ enum exit_status command_flush(const struct invocation *call)
 		die("a bloom set knows no owners; --all drops all that was added, and rebuilds it from its lists");
 	if (!bloom && owner == all)
 		die("say whose bans to lift: either --owner OWNER or --all");
-	answer = client_ask(call, client_request(call, "flush"));
+	answer = client_ask(call, bloom ? client_request(call, "flush") :
+					  guarded_request(call, "flush"));
 	if (bloom)
 		return print_report(call, answer, "rebuilt");
 	print_counts(call, answer);

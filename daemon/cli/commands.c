@@ -56,11 +56,12 @@ const struct command commands[] = {
 	  "add --set allow 198.51.100.0/24\n"
 	  "add --names oracle\n"
 	  "add --owner honeypot --for 30d --file caught.txt\n" },
-	{ "remove", command_remove, "KEY...", ANY, CHANGES_BANS,
+	{ "remove", command_remove, "KEY...", ANY, CHANGES_BANS | TAKES(FORCE),
 	  "lift bans on these keys",
 	  "remove 203.0.113.7\n"
 	  "remove --owner honeypot 203.0.113.7\n" },
-	{ "flush", command_flush, "", 0, TAKES(OWNER) | TAKES(ALL) | TAKES(SET),
+	{ "flush", command_flush, "", 0,
+	  TAKES(OWNER) | TAKES(ALL) | TAKES(SET) | TAKES(FORCE),
 	  "lift all bans of one owner, or everybody's",
 	  "flush --owner honeypot\n"
 	  "flush --all --set users\n" },

@@ -152,7 +152,12 @@ static int find_holders(struct edit *edit)
 static int remove_bans(struct edit *edit)
 {
 	struct device_batch batch = edit->batch;
+	int err = lockout_check_lift(
+		edit->config, edit->set ?: &edit->config->sets[CONFIG_BLOCK],
+		edit->client);
 
+	if (err)
+		return err;
 	batch.matches = NULL;
 	bans_begin(&edit->kernel);
 	return lift(bans_remove(&batch), &edit->client->failure) ?:
@@ -164,14 +169,17 @@ int command_remove(struct client *client, const struct state *state)
 	return with_batch(client, state, true, remove_bans);
 }
 
-static int flush_bans(struct client *client, const char *set)
+static int flush_bans(struct client *client, const struct config *config,
+		      const struct config_set *set)
 {
 	struct kernel kernel;
 	int lifted = 0, err = kernel_open_device(&kernel, &client->failure);
 
+	err = err ?: lockout_check_lift(config, set, client);
 	if (!err) {
 		bans_begin(&kernel);
-		lifted = bans_flush(set, client->request.owner);
+		lifted = bans_flush(set ? set->name : NULL,
+				    client->request.owner);
 		err = lift(lifted, &client->failure);
 	}
 	kernel_close(&kernel);
@@ -185,7 +193,7 @@ int command_flush(struct client *client, const struct state *state)
 	int err = commands_find_set(client, state, &set);
 
 	if (err || !set || !set->bloom)
-		return err ?: flush_bans(client, set ? set->name : NULL);
+		return err ?: flush_bans(client, state->config, set);
 	if (client->request.owner)
 		return fail_with(
 			&client->failure, -EINVAL,

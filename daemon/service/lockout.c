@@ -54,3 +54,78 @@ int lockout_check_add(const struct kernel *kernel, const struct config *config,
 	}
 	return err;
 }
+
+struct lifting {
+	const struct request *request;
+	bool stays;
+};
+
+static bool is_lifted(const struct request *request,
+		      const struct netlink_ban *ban)
+{
+	if (request->owner && *request->owner &&
+	    strcmp(request->owner, ban->owner))
+		return false;
+	for (size_t i = 0; i < request->key_count; i++)
+		if (request->keys[i].length == ban->key.length &&
+		    prefix_holds(&ban->key, &request->keys[i]))
+			return true;
+	return !request->key_count;
+}
+
+static int note_survivor(const struct netlink_ban *ban, void *context)
+{
+	struct lifting *lifting = context;
+
+	lifting->stays |= !is_lifted(lifting->request, ban);
+	return 0;
+}
+
+static int check_lift(const struct kernel *kernel, const struct config *config,
+		      const struct config_set *set, struct client *client,
+		      const struct plan_session *session)
+{
+	bool before[BLOOMGATE_MAX_SETS], after[BLOOMGATE_MAX_SETS];
+	struct bloomgate_key peer;
+
+	range_to_key(&session->peer, &peer);
+	for (size_t i = 0; i < config->set_count; i++) {
+		const struct config_set *other = &config->sets[i];
+		struct lifting lifting = { &client->request, false };
+		struct bloomgate_match match = { 0 };
+		int err;
+
+		before[i] = after[i] = kernel_query(kernel, other->name, &peer,
+						    &match) > BLOOMGATE_ABSENT;
+		/* A query names a list before a ban. */
+		if (match.origin != BLOOMGATE_ORIGIN_BAN ||
+		    (set && other != set))
+			continue;
+		err = netlink_get_bans(kernel->link, other->name, &peer,
+				       note_survivor, &lifting);
+		if (err)
+			return kernel_link_failed(kernel, err,
+						  &client->failure);
+		after[i] = lifting.stays;
+	}
+	if (plan_find_cut(config, before, session))
+		return 0;
+	return lockout_check(config, after, session, &client->failure);
+}
+
+int lockout_check_lift(const struct config *config,
+		       const struct config_set *set, struct client *client)
+{
+	const struct sessions *sessions = &client->request.sessions;
+	struct kernel kernel;
+	int err;
+
+	if (!sessions->count || client->request.force)
+		return 0;
+	err = kernel_open(&kernel, &client->failure);
+	for (size_t i = 0; !err && i < sessions->count; i++)
+		err = check_lift(&kernel, config, set, client,
+				 &sessions->items[i]);
+	kernel_close(&kernel);
+	return err;
+}

@@ -14,4 +14,11 @@ int lockout_check(const struct config *config, const bool holds[],
 int lockout_check_add(const struct kernel *kernel, const struct config *config,
 		      const struct config_set *set, struct client *client);
 
+/*
+ * For a "remove" or "flush" in @set, or in every set if that is NULL: a ban in
+ * a set that allows, or in an unlisted one, may be what lets the caller in.
+ */
+int lockout_check_lift(const struct config *config,
+		       const struct config_set *set, struct client *client);
+
 #endif

@@ -23,13 +23,13 @@
  *
  * add      KEYS (each with its @seconds), "owner", ["set"], ["reason"],
  *          ["sessions"], ["force"].
- * remove   KEYS, ["set"], ["owner"].
+ * remove   KEYS, ["set"], ["owner"], ["sessions"], ["force"].
  * query    KEYS, ["set"].
  *          The payload of "done" is the ioctl's result for each key, a __s32.
  *          For query, a struct bloomgate_match for each key follows those; so
  *          it does for remove, saying what holds a key's first address now.
- * flush    ["set"], ["owner"]. Gives "lifted". With a bloom set, it rebuilds
- *          that from its lists and gives a REPORT.
+ * flush    ["set"], ["owner"], ["sessions"], ["force"]. Gives "lifted". With a
+ *          bloom set, it rebuilds that from its lists and gives a REPORT.
  * show     ["set"]. For each set, a message of kind "set" with a SET as in
  *          status; then "ipv4", "ipv6" and "names", whose payloads are as in
  *          BLOOMGATE_CMD_CHUNK, a label being a position in the set's "lists";

@@ -111,6 +111,24 @@ test_the_callers_login_is_found() {
 	expect 0 env "$login" bloomgate add --force 203.0.113.5
 }
 
+test_lifting_what_lets_the_caller_in_is_refused() {
+	export SSH_CONNECTION='198.51.100.7 40000 10.99.0.1 22'
+
+	start_daemon
+	says '1 added' add --set allow 198.51.100.7
+	expect 2 bloomgate flush --all
+	assert_contains "$err" 'logged in from 198.51.100.7, which the set block would then drop; --force'
+	expect 2 bloomgate flush --owner admin
+	expect 2 bloomgate remove --set allow 198.51.100.7
+	says '0 lifted' flush --owner other
+	says '0 lifted' flush --all --set block
+	says '0 removed, 1 unchanged' remove --set allow 198.51.100.0/24
+	says '1 added' add --set allow --owner other 198.51.100.0/24
+	says '1 removed' remove --set allow 198.51.100.7
+	expect 2 bloomgate flush --owner other
+	says '1 lifted' flush --all --force
+}
+
 test_reload_and_status_report() {
 	start_daemon
 	echo 203.0.113.7 >>mine.txt
