@@ -8,16 +8,19 @@
 #include <netdb.h>
 #include <stdlib.h>
 #include <sys/pidfd.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/client.h"
 
 #define MAX_ANCESTORS 256
+#define NOBODY ((uid_t)-1)
 #define SERVER_DESCRIPTORS 16 /* its connection is among the first */
 
 struct process {
 	pid_t pid;
 	pid_t parent;
+	uid_t owner;
 	char name[17];
 };
 
@@ -35,6 +38,8 @@ static bool read_process(pid_t pid, struct process *process)
 	FILE *file = open_proc(pid, "stat");
 	char line[128] = "";
 	const char *name, *end;
+	struct stat status;
+	char path[32];
 
 	if (!file)
 		return false;
@@ -42,8 +47,12 @@ static bool read_process(pid_t pid, struct process *process)
 	fclose(file);
 	name = strchr(line, '(');
 	end = strrchr(line, ')');
-	if (!name || !end || strlen(end) <= strlen(") S "))
+	/* Unlike its files, the directory never passes to root. */
+	snprintf(path, sizeof(path), "/proc/%d", pid);
+	if (!name || !end || strlen(end) <= strlen(") S ") ||
+	    stat(path, &status))
 		return false;
+	process->owner = status.st_uid;
 	process->pid = pid;
 	process->parent = (pid_t)strtol(end + strlen(") S "), NULL, 10);
 	snprintf(process->name, sizeof(process->name), "%.*s",
@@ -136,11 +145,16 @@ static bool is_multiplexer(const struct process *process)
 	return is_named(process, "tmux") || is_named(process, "screen");
 }
 
-/* Returns whether tmux or screen is among them. */
-static bool search_ancestors(json_t *sessions, pid_t pid)
+static bool is_systemctl(const struct process *process)
+{
+	return is_named(process, "systemctl");
+}
+
+/* Returns the owner of the nearest tmux or screen among them, or NOBODY. */
+static uid_t search_ancestors(json_t *sessions, pid_t pid)
 {
 	const size_t before = json_array_size(sessions);
-	bool multiplexed = false;
+	uid_t owner = NOBODY;
 	struct process process;
 
 	for (int i = 0;
@@ -150,34 +164,54 @@ static bool search_ancestors(json_t *sessions, pid_t pid)
 		    (is_named(&process, "sshd") ||
 		     is_named(&process, "dropbear")))
 			search_server(sessions, pid);
-		multiplexed |= is_multiplexer(&process);
+		if (owner == NOBODY && is_multiplexer(&process))
+			owner = process.owner;
 		pid = process.parent;
 	}
-	return multiplexed;
+	return owner;
 }
 
-/* A window outlives the login that opened it: who is attached now? */
-static void search_multiplexers(json_t *sessions)
+/*
+ * Searches above each client that @owner or root runs; other users' logins are
+ * not the caller's. Returns as search_ancestors() does.
+ */
+static uid_t search_clients(json_t *sessions,
+			    bool (*is_client)(const struct process *process),
+			    uid_t owner)
 {
 	DIR *proc = opendir("/proc");
 	const struct dirent *entry;
 	struct process process;
+	uid_t found = NOBODY;
 
 	if (!proc)
-		return;
-	while ((entry = readdir(proc)))
-		if (read_process((pid_t)strtol(entry->d_name, NULL, 10),
-				 &process) &&
-		    is_multiplexer(&process))
-			search_ancestors(sessions, process.pid);
+		return NOBODY;
+	while ((entry = readdir(proc))) {
+		uid_t above;
+
+		if (!read_process((pid_t)strtol(entry->d_name, NULL, 10),
+				  &process) ||
+		    !is_client(&process) ||
+		    (process.owner && process.owner != owner))
+			continue;
+		above = search_ancestors(sessions, process.pid);
+		if (found == NOBODY)
+			found = above;
+	}
 	closedir(proc);
+	return found;
 }
 
 json_t *find_sessions(void)
 {
 	json_t *sessions = must_have(json_array());
+	uid_t multiplexing = search_ancestors(sessions, getpid());
 
-	if (search_ancestors(sessions, getpid()))
-		search_multiplexers(sessions);
+	/* systemd runs ExecReload, while the caller's systemctl waits. */
+	if (multiplexing == NOBODY && getenv("MAINPID"))
+		multiplexing = search_clients(sessions, is_systemctl, 0);
+	/* A window outlives the login that opened it: who is attached now? */
+	if (multiplexing != NOBODY)
+		search_clients(sessions, is_multiplexer, multiplexing);
 	return sessions;
 }

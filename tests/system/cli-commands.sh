@@ -107,7 +107,19 @@ test_the_callers_login_is_found() {
 	echo 203.0.113.5 >>mine.txt
 	expect 2 ./tmux -c 'bloomgate reload; exit $?'
 	assert_contains "$err" --force
+	# In the systemctl that waits for ExecReload.
+	ln -s /bin/sleep systemctl
+	env "$login" ./systemctl 300 &
+	defer kill $!
+	wait_for grep -q systemctl /proc/$!/comm
+	expect 2 env MAINPID=1 bloomgate reload
+	assert_contains "$err" 'logged in from 203.0.113.5'
 	expect 1 bloomgate query 203.0.113.5 203.0.113.6
+	# Not in another user's client.
+	env "${login/113.5/113.8}" setpriv --reuid 65534 './tmux: client' 300 &
+	defer kill $!
+	wait_for grep -q tmux /proc/$!/comm
+	expect 0 ./tmux -c 'bloomgate add 203.0.113.8; exit $?'
 	expect 0 env "$login" bloomgate add --force 203.0.113.5
 }
 
