@@ -108,10 +108,21 @@ static void print_effect(const json_t *set)
 	printf(" (set %s)\n", escaped(text_at(set, "name")));
 }
 
-/* Where the verdict is "allowed", the other sets do nothing. */
+/* Outside the scope of a set that allows, the other sets still act. */
+static bool allows_everything(const json_t *set)
+{
+	if (!word_is(set, "action", "allow") ||
+	    verdict_at(set) <= BLOOMGATE_ABSENT)
+		return false;
+	return word_is(set, "type", "name") ||
+	       (word_is(set, "direction", "both") &&
+		!json_array_size(json_object_get(set, "interfaces")) &&
+		!json_array_size(json_object_get(set, "ports")));
+}
+
 static void print_effects(const json_t *answer)
 {
-	const bool allowed = verdict_at(answer) == BLOOMGATE_ALLOWED;
+	const json_t *sets = json_object_get(answer, "sets");
 	const json_t *set;
 	size_t i;
 
@@ -121,9 +132,13 @@ static void print_effects(const json_t *answer)
 		putchar('\n');
 		return;
 	}
-	json_array_foreach(json_object_get(answer, "sets"), i, set)
-		if (!allowed || word_is(set, "name", text_at(answer, "set")))
+	json_array_foreach(sets, i, set)
+		if (allows_everything(set)) {
 			print_effect(set);
+			return;
+		}
+	json_array_foreach(sets, i, set)
+		print_effect(set);
 }
 
 static void print_why(const struct bloomgate_key *key, const json_t *answer)

@@ -48,6 +48,20 @@ test_bans_come_and_go() {
 	says $'32.0.0.0/6|block|mine\n198.51.100.0/24|block|mine\n2001:db8:1::/48|block|mine' show block
 }
 
+test_why_shows_what_a_narrow_allow_leaves_in_force() {
+	printf '%s\n' '[set mail]' 'action = allow' 'ports = 25' \
+		'[set ssh]' 'match = unlisted' 'ports = 22' >>bloomgate.conf
+	start_daemon
+	says '1 added' add --set mail 203.0.113.7
+	expect 1 bloomgate why 203.0.113.7
+	assert_contains "$out" 'to ports 25 (set mail)'
+	assert_contains "$out" 'effect: drop inbound to ports 22, unless listed (set ssh)'
+	says '1 added' add --set allow 203.0.113.7
+	expect 1 bloomgate why 203.0.113.7
+	assert_contains "$out" 'effect: allow inbound and outbound (set allow)'
+	assert_lacks "$out" 'effect: drop'
+}
+
 test_files_names_and_bloom_sets() {
 	start_daemon
 	says '2 added' add --file - <<<$'203.0.113.2\n203.0.113.3'
