@@ -89,8 +89,16 @@ test_kernel_and_file_give_the_same_answers() {
 	assert_denied mallory leaked
 	assert_passes alice
 
-	# With nothing left to ask, it logs and abstains.
+	# A device that cannot tell its ABI is taken for an old module.
 	unload_module
+	ln -s /dev/null /dev/bloomgate
+	assert_denied mallory
+	assert_passes alice
+	expect 2 bloomgate pause
+	assert_contains "$err" 'module is older than this program'
+	rm /dev/bloomgate
+
+	# With nothing left to ask, it logs and abstains.
 	truncate -s -1 state/denied-names
 	assert_passes mallory
 	assert_logged 'denied-names: damaged, or from another version; and the bloomgate module is not loaded'
