@@ -38,8 +38,9 @@ static int is_bait(const struct login *login)
 static int is_stranger(const struct login *login,
 		       const struct bloomgate_key *address)
 {
-	const int verdict = device_query_one(
-		login->device, NULL, BLOOMGATE_F_ENFORCED, address, NULL);
+	/* Not F_ENFORCED, which skips sets that allow on some ports only. */
+	const int verdict =
+		device_query_one(login->device, NULL, 0, address, NULL);
 	struct local_table local;
 	int result;
 

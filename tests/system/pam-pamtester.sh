@@ -168,13 +168,16 @@ test_bait_bans_strangers_only() {
 		route add 198.18.1.0/24 nexthop via 192.0.2.3 nexthop via 192.0.2.4
 		route add 2001:db8:2::/64 dev bg0
 	END
+	printf '%s\n' '[set ssh]' 'action = allow' 'ports = 22' >>bloomgate.conf
+	expect 0 bloomgate reload
+	expect 0 bloomgate add --set ssh 198.51.100.8
 	stop_daemon
 	# An account, one in another case, an allowed name, and no bait at all.
 	for name in alice Alice admin stranger; do
 		expect 0 try "$name" authenticate
 	done
 	for host in 192.168.1.5 ::1 ::ffff:10.1.1.1 192.0.2.{1,2,4} 2001:db8:1::5 \
-		198.51.100.7 host.example 203.0.113.0/24; do
+		198.51.100.{7,8} host.example 203.0.113.0/24; do
 		RHOST=$host expect 0 try oracle authenticate
 	done
 	assert_answered "$RHOST"
