@@ -8,7 +8,6 @@
 
 #include "keys/text.h"
 
-#define BLOCK_SIZE (1 << 16)
 #define TOO_LARGE "larger than the limit of 1 GiB a list, after decompression"
 
 /* Past this size and ratio, find the full size before parsing any more. */
@@ -42,6 +41,18 @@ static void fail(struct unpack *unpack)
 	unpack->error = unpack->message;
 }
 
+static int open_archive(struct unpack *unpack)
+{
+	if (!feed_is_needed(unpack->file))
+		return archive_read_open_fd(unpack->archive, unpack->file,
+					    FEED_BLOCK_SIZE);
+	unpack->feed = feed_new(unpack->file);
+	if (!unpack->feed)
+		return ARCHIVE_FATAL;
+	return archive_read_open(unpack->archive, unpack->feed, NULL, feed_read,
+				 NULL);
+}
+
 void unpack_open(struct unpack *unpack, int file, uint64_t allowance,
 		 bool plain_is_unlimited)
 {
@@ -51,13 +62,14 @@ void unpack_open(struct unpack *unpack, int file, uint64_t allowance,
 				   .plain_is_unlimited = plain_is_unlimited };
 	if (!unpack->archive)
 		unpack->error = "out of memory";
-	else if (archive_read_open_fd(unpack->archive, file, BLOCK_SIZE))
+	else if (open_archive(unpack))
 		fail(unpack);
 }
 
 void unpack_close(struct unpack *unpack)
 {
 	archive_read_free(unpack->archive);
+	feed_free(unpack->feed);
 }
 
 /* 0 for a pipe. */
@@ -84,6 +96,7 @@ static void check_size(struct unpack *unpack)
 	const uint64_t size = file_size(unpack->file);
 
 	if (size && unpack->plain_is_unlimited && !unpack->member &&
+	    !(unpack->feed && feed_is_gzip(unpack->feed)) &&
 	    archive_filter_code(unpack->archive, 0) == ARCHIVE_FILTER_NONE)
 		unpack->allowance = UINT64_MAX;
 	if (size > unpack->allowance)
@@ -103,6 +116,23 @@ static bool enter(struct unpack *unpack, struct archive_entry *entry)
 	return !unpack->error;
 }
 
+/* A tar archive ends before the checksum of the gzip around it. */
+static void read_to_end(struct unpack *unpack)
+{
+	const void *block;
+	la_ssize_t size;
+
+	if (unpack->error || !unpack->feed || !feed_is_gzip(unpack->feed))
+		return;
+	while ((size = feed_read(unpack->archive, unpack->feed, &block)) > 0 &&
+	       (uint64_t)size <= unpack->allowance)
+		unpack->allowance -= size;
+	if (size < 0)
+		fail(unpack);
+	else if (size)
+		unpack->error = TOO_LARGE;
+}
+
 bool unpack_next(struct unpack *unpack)
 {
 	while (!unpack->error) {
@@ -118,6 +148,7 @@ bool unpack_next(struct unpack *unpack)
 		else if (enter(unpack, entry))
 			return true;
 	}
+	read_to_end(unpack);
 	if (!unpack->error && !unpack->members &&
 	    archive_format(unpack->archive) != ARCHIVE_FORMAT_EMPTY)
 		unpack->error =
@@ -145,23 +176,37 @@ static bool expands_past(const void *packed, size_t size, uint64_t limit)
 	return total > limit;
 }
 
+static uint64_t packed_bytes(const struct unpack *unpack)
+{
+	if (unpack->feed)
+		return feed_position(unpack->feed);
+	return archive_filter_bytes(unpack->archive, -1);
+}
+
+static bool pipe_expands_past(struct feed *feed, uint64_t limit)
+{
+	const struct buffer *head = feed ? feed_look_ahead(feed) : NULL;
+
+	return head && expands_past(head->data, head->size, limit);
+}
+
 /* Decompressing alone finds a bomb many times sooner than parsing it would. */
 static bool is_bomb(struct unpack *unpack)
 {
+	const uint64_t limit = unpack->produced + unpack->allowance;
 	uint64_t size;
 	void *packed;
 	bool bomb;
 
 	if (unpack->measured || unpack->produced < SUSPECT_BYTES ||
-	    unpack->produced / SUSPECT_RATIO <
-		    (uint64_t)archive_filter_bytes(unpack->archive, -1))
+	    unpack->produced / SUSPECT_RATIO < packed_bytes(unpack))
 		return false;
 	unpack->measured = true;
 	size = file_size(unpack->file);
 	packed = mmap(NULL, size, PROT_READ, MAP_PRIVATE, unpack->file, 0);
 	if (packed == MAP_FAILED)
-		return false;
-	bomb = expands_past(packed, size, unpack->produced + unpack->allowance);
+		return pipe_expands_past(unpack->feed, limit);
+	bomb = expands_past(packed, size, limit);
 	munmap(packed, size);
 	return bomb;
 }

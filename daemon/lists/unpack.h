@@ -3,12 +3,11 @@
 #ifndef LISTS_UNPACK_H
 #define LISTS_UNPACK_H
 
-#include <archive.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "lists/feed.h"
 
 struct unpack {
 	struct archive *archive;
+	struct feed *feed; /* or NULL, if @archive reads the file itself */
 	const char *member; /* its name in an archive, or NULL */
 	const char *error; /* once set, nothing more is read */
 	uint64_t allowance; /* bytes left before the list is too large */

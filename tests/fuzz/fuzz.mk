@@ -40,6 +40,6 @@ $(FUZZ)/config: LIBS = -linih -ljansson -lutf8proc -lm
 $(FUZZ)/config: $(call fuzzed,daemon/config/*.c daemon/keys/escape.c \
 	daemon/lib/sizing.c)
 
-$(FUZZ)/lists: LIBS = -larchive -lyajl -lutf8proc
+$(FUZZ)/lists: LIBS = -larchive -lz -lyajl -lutf8proc
 $(FUZZ)/lists: $(call fuzzed,daemon/keys/*.c daemon/lib/name.c \
 	$(filter-out %/main.c,$(READER_SOURCES)))
