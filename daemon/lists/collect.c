@@ -139,9 +139,7 @@ int collect_finish(struct collector *collector, const struct keys *exceptions)
 	struct keys *others = &collector->others;
 
 	if (collector->unsorted) {
-		for (size_t i = 0; i < COLLECT_BUCKETS; i++)
-			send_ranges(collector, WIRE_IPV4,
-				    &collector->buckets[i]);
+		send_ranges(collector, WIRE_IPV4, collector->buckets);
 		send_keys(collector, others);
 		return 0;
 	}

@@ -25,7 +25,9 @@ int collect_make_room(struct collector *collector, struct buffer *bucket);
 
 static inline int collect_ipv4(struct collector *collector, struct range4 range)
 {
-	struct buffer *bucket = &collector->buckets[range.first >> 24];
+	struct buffer *bucket =
+		&collector
+			 ->buckets[collector->unsorted ? 0 : range.first >> 24];
 
 	if (bucket->size == bucket->capacity &&
 	    collect_make_room(collector, bucket))
