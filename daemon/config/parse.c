@@ -211,6 +211,23 @@ static int take_key(void *user, const char *section, const char *name,
 	return parser->key->parse(parser, value);
 }
 
+/* In "only = a=1 ; b=2", dropping the comment would quietly widen the list. */
+static bool hides_a_condition(const char *line)
+{
+	const char *mark = line + strcspn(line, "#;");
+	size_t length;
+
+	if (strncasecmp(line, "only", strlen("only")) != 0)
+		return false;
+	while (*mark == ';' && !strchr(BLANKS, mark[-1]))
+		mark += 1 + strcspn(mark + 1, "#;");
+	if (*mark++ != ';')
+		return false;
+	mark += strspn(mark, BLANKS);
+	length = strspn(mark, ALPHANUMERIC "._-");
+	return length && mark[length + strspn(mark + length, BLANKS)] == '=';
+}
+
 /*
  * Headings do not go to inih, which would cut a long one short and pass over
  * an empty section.
@@ -224,6 +241,10 @@ static bool parse_line(struct parser *parser, char *line)
 	line += strspn(line, BLANKS);
 	if (*line == '[')
 		return close_section(parser) && open_section(parser, line + 1);
+	if (hides_a_condition(line))
+		return parser_fail(
+			parser,
+			"';' after a blank starts a comment; to join conditions, leave out that blank");
 	return !ini_parse_string(line, take_key, parser) ||
 	       parser_fail(parser, MALFORMED);
 }
