@@ -7,7 +7,6 @@
 #define LOOKAHEAD (16 << 10)
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 static size_t fail(struct input *input, const char *error)
 {
@@ -85,6 +84,62 @@ static void fill_to(struct input *input, size_t wanted)
 			(struct text){ window->data, buffer_end(window) };
 }
 
+static bool is_ascii(char c)
+{
+	return !(c & 0x80);
+}
+
+/* Where @space starts, if it ends at @last; or NULL. */
+static const char *find_space(struct text text, const char *last,
+			      struct text space)
+{
+	const size_t before = text_length(space) - 1;
+
+	if ((size_t)(last - text.start) >= before &&
+	    !memcmp(last - before, space.start, before))
+		return last - before;
+
+	/* In Latin-1 it is one byte, which UTF-8 has only after another. */
+	if (*last == '\xa0' && (last == text.start || is_ascii(last[-1])) &&
+	    last + 1 < text.end && (is_ascii(last[1]) || last[1] == *last))
+		return last;
+	return NULL;
+}
+
+static void replace_space(struct buffer *window, struct text space)
+{
+	struct text rest = { window->data, buffer_end(window) }, ahead = rest;
+	char *to = window->data;
+	const char *last;
+
+	/* The first byte may be the rest of any character. */
+	ahead.start += !text_is_empty(ahead);
+	while ((last = text_find(ahead, space.end[-1]))) {
+		const char *first = find_space(rest, last, space);
+
+		ahead.start = last + 1;
+		if (!first)
+			continue;
+		memmove(to, rest.start, first - rest.start);
+		to += first - rest.start;
+		*to++ = ' ';
+		rest.start = ahead.start;
+	}
+	if (to != rest.start)
+		memmove(to, rest.start, text_length(rest));
+	window->size -= rest.start - to;
+}
+
+/* Text pasted from a page or a word processor has them anywhere. */
+static void replace_no_break_spaces(struct input *input)
+{
+	for (const char *const *space =
+		     WORDS("\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x87");
+	     *space; space++)
+		replace_space(&input->window, text_of(*space));
+	input->lines.rest.end = buffer_end(&input->window);
+}
+
 bool input_fill(struct input *input)
 {
 	const size_t kept = text_length(input->lines.rest);
@@ -95,7 +150,10 @@ bool input_fill(struct input *input)
 	if (kept >= INPUT_MAX_LINE)
 		return fail(input, INPUT_LINE_TOO_LONG);
 	fill_to(input, wanted < INPUT_MAX_LINE ? wanted : INPUT_MAX_LINE);
-	return !input->unpack->error;
+	if (input->unpack->error)
+		return false;
+	replace_no_break_spaces(input);
+	return true;
 }
 
 /* Windows saves "Unicode text" like this, and PowerShell's ">" does too. */
@@ -140,23 +198,15 @@ void input_close(struct input *input)
 	buffer_free(&input->window);
 }
 
-/* Files that were joined have marks inside; pasted text has no-break spaces. */
+/* Files that were joined have marks inside. */
 static struct text trim_line(struct text line)
 {
-	const size_t width = strlen(NO_BREAK_SPACE);
-
 	text_take(&line, BYTE_ORDER_MARK);
-	while (text_take(&line, " ") || text_take(&line, NO_BREAK_SPACE))
+	while (text_take(&line, " "))
 		;
-	for (;;) {
-		if (!text_is_empty(line) && is_blank(line.end[-1]))
-			line.end--;
-		else if (text_length(line) >= width &&
-			 !memcmp(line.end - width, NO_BREAK_SPACE, width))
-			line.end -= width;
-		else
-			return line;
-	}
+	while (!text_is_empty(line) && is_blank(line.end[-1]))
+		line.end--;
+	return line;
 }
 
 bool lines_take(struct lines *lines, struct text *line)
@@ -187,6 +237,27 @@ bool is_comment(struct text line)
 	       text_starts(line, "//") || text_starts(line, "```");
 }
 
+size_t count_semicolons(struct text line)
+{
+	size_t count = 0;
+	bool quoted = false;
+
+	for (const char *at = line.start; at < line.end; at++) {
+		quoted ^= *at == '"';
+		count += *at == ';' && !quoted;
+	}
+	return count;
+}
+
+/* A row that was commented out has one semicolon more than the others. */
+bool input_skips(const struct input *input, struct text line)
+{
+	if (!input->semicolons || *line.start != ';' ||
+	    count_semicolons(line) != input->semicolons)
+		return is_comment(line);
+	return input->semicolons == 1 && text_starts(line, "; ");
+}
+
 bool input_line(struct input *input, struct text *line)
 {
 	for (;;) {
@@ -195,7 +266,7 @@ bool input_line(struct input *input, struct text *line)
 		if (!lines_take(&input->lines, line)) {
 			if (!input_fill(input))
 				return false;
-		} else if (!is_comment(*line)) {
+		} else if (!input_skips(input, *line)) {
 			return true;
 		}
 	}

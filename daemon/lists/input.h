@@ -24,6 +24,7 @@ struct input {
 	struct buffer window;
 	struct buffer utf16; /* what @converter has yet to take */
 	iconv_t converter;
+	size_t semicolons; /* in each row, if they split a table */
 	bool converting;
 	bool ends_lines_with_cr;
 	bool ended; /* the window holds all that is left, and ends in '\n' */
@@ -42,5 +43,11 @@ bool input_line(struct input *input, struct text *line);
 bool lines_take(struct lines *lines, struct text *line);
 
 bool is_comment(struct text line);
+
+/* Whether a line is a comment, and not a row whose first cell is empty. */
+bool input_skips(const struct input *input, struct text line);
+
+/* Those outside quotes. */
+size_t count_semicolons(struct text line);
 
 #endif

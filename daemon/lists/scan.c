@@ -6,10 +6,16 @@
 #include <stdio.h>
 
 #include "keys/escape.h"
+#include "keys/ranges.h"
 #include "lib/name.h"
 #include "lists/formats/key.h"
 
 #define QUOTE_SIZE 100
+#define MANY_HELD_BYTES (1 << 20)
+
+/* Short lines would take long to reach the limit in bytes. */
+#define MAX_RULES_OR_NAMES 25000000
+#define TOO_MANY "longer than the limit of 25 million "
 
 /* With this many bad lines, and hardly a good one, there is no need to go on. */
 #define HOPELESS_LINES 100000
@@ -99,6 +105,20 @@ static void report_hit(struct scan *scan, const char *entry, bool is_exception,
 	scan->hits_sent++;
 }
 
+/* Merging before growing keeps repeats from filling the memory. */
+static void hold(struct scan *scan, struct keys *keys,
+		 const struct range *range)
+{
+	struct buffer *ranges = range->family == FAMILY_IPV4 ? &keys->v4 :
+							       &keys->v6;
+
+	if (ranges->size >= MANY_HELD_BYTES &&
+	    ranges->capacity - ranges->size < sizeof(*range))
+		scan_check(scan, ranges_merge(ranges, range->family) ||
+					 buffer_reserve(ranges, ranges->size));
+	scan_check(scan, keys_add_range(keys, range));
+}
+
 static void take_range(struct scan *scan, const struct range *range,
 		       bool is_exception, struct text comment)
 {
@@ -115,9 +135,9 @@ static void take_range(struct scan *scan, const struct range *range,
 		range_format(range, text);
 		report_hit(scan, text, is_exception, comment);
 	} else if (is_exception) {
-		scan_check(scan, keys_add_range(&scan->exceptions, range));
+		hold(scan, &scan->exceptions, range);
 	} else if (scan->holding) {
-		scan_check(scan, keys_add_range(&scan->held, range));
+		hold(scan, &scan->held, range);
 	} else {
 		scan_check(scan, collect_range(&scan->collector, range));
 	}
@@ -129,7 +149,14 @@ void scan_entry(struct scan *scan, enum entry_kind kind,
 	const bool allowing = scan->request->allowing;
 
 	scan->tally.good++;
-	if (kind == ENTRY_DENIED && allowing)
+
+	/* "allow 0.0.0.0/0" is "allow all", which closes a list of denials. */
+	if (kind == (allowing ? ENTRY_DENIED : ENTRY_ALLOWED) &&
+	    !range_prefix_length(range))
+		return;
+	if (kind != ENTRY_LISTED && scan->tally.good > MAX_RULES_OR_NAMES)
+		scan_fail(scan, TOO_MANY "rules");
+	else if (kind == ENTRY_DENIED && allowing)
 		scan_fail(
 			scan,
 			"line %" PRIu64
@@ -164,6 +191,9 @@ void scan_name(struct scan *scan, struct text text, struct text comment)
 		scan_reject(scan, "the name is not UTF-8", text);
 	} else if (has_control(name, length)) {
 		scan_reject(scan, "the name holds a control character", text);
+	} else if (scan->tally.good >= MAX_RULES_OR_NAMES &&
+		   !scan->request->unsorted && !scan->request->find) {
+		scan_fail(scan, TOO_MANY "names; a bloom set takes more");
 	} else {
 		scan->tally.good++;
 		scan->report.entries++;

@@ -154,4 +154,59 @@ test_an_endless_line_is_refused() {
 	assert_contains "$err" 'mostly bad lines'
 }
 
+# spoil OFFSET: adds one to the byte of ./list that far from its end.
+spoil() {
+	{
+		head -c "-$1" list
+		tail -c "$1" list | head -c 1 | tr '\0-\377' '\1-\377\0'
+		tail -c $(($1 - 1)) list
+	} >spoiled
+}
+
+test_a_bad_gzip_checksum_is_refused() {
+	printf '10.0.%s\n' {0..63}.{0..255} >plain
+	gzip <plain >once
+	gzip <once >twice
+	tar -b 2048 -czf archive plain
+	{ cat once && echo && cat once; } >joined
+	for packed in once twice archive joined; do
+		cp "$packed" list
+		merges 10.0.0.0/18 list
+		spoil 8
+		expect 2 bloomgate merge spoiled
+		assert_contains "$err" 'incorrect data check'
+		expect 2 bloomgate merge <(cat spoiled)
+	done
+	cp once list
+	spoil 8
+	expect 2 bloomgate merge <(gzip <spoiled)
+}
+
+test_a_piped_bomb_names_the_limit() {
+	need_real_memory
+	{ yes 'deny 2001:db8::1;' || :; } | head -n 3500000 >rules
+	for tool in zstd gzip; do
+		$tool <rules >part
+		expect 2 capped bloomgate merge <(for _ in {1..18}; do cat part; done)
+		assert_contains "$err" 'limit of 1 GiB'
+	done
+	merges 2001:db8::1 <(cat part)
+}
+
+test_endless_short_lines_name_their_limit() {
+	need_real_memory
+	expect 2 capped bloomgate merge --names <(yes a)
+	assert_contains "$err" 'limit of 25 million names'
+	expect 2 capped bloomgate merge <(yes 'deny 10.0.0.1;')
+	assert_contains "$err" 'limit of 25 million rules'
+}
+
+test_no_break_spaces_are_spaces() {
+	for space in '\xc2\xa0' '\xe2\x80\xaf' '\xe2\x80\x87' '\xa0'; do
+		each_fixture env LC_ALL=C sed "s/\([!-~]\) /\1$space/g"
+		gives "192.0.2.0 $space-$space${space}192.0.2.255$space\n" 192.0.2.0/24
+	done
+	gives 'voil\xc3\xa0\nj\xc2\xa0d' 'j d voilà' --names
+}
+
 run_tests

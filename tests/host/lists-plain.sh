@@ -150,4 +150,18 @@ test_names_in_tables_and_records() {
 	refuses 'root,admin,pi' 'several names, or a row' --names
 }
 
+test_no_spelling_of_an_extent_is_taken_for_a_label() {
+	for joint in '\xe2\x80\x90' '\xe2\x80\x91' '\xe2\x80\x92' '\x97'; do
+		gives "192.0.2.0 $joint 192.0.2.255\n10.0.0.1" '10.0.0.1 192.0.2.0/24'
+	done
+	gives '192.0.2.0 mask 255.255.255.0\n10.0.0.1 mask' '10.0.0.1 192.0.2.0/24'
+	gives 'http://10.0.0.1?to=a@192.0.2.1' 10.0.0.1
+}
+
+test_more_files_that_only_hold_addresses() {
+	refuses 'Too many requests\nYour IP: 192.0.2.1' 'not a list'
+	refuses '127.0.0.1 localhost\n::1 localhost\n255.255.255.255 broadcasthost\n0.0.0.0 example.org' 'hosts file'
+	refuses 'access-list 1 permit 192.0.2.1\naccess-list 1 deny 10.0.0.1' 'access list'
+}
+
 run_tests

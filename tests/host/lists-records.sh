@@ -123,4 +123,67 @@ test_bad_json() {
 	refuses "$(printf '[%.0s' {1..100})" 'nests deeper'
 }
 
+test_an_empty_first_cell_starts_no_comment() {
+	local both='10.0.0.1 192.0.2.1'
+
+	gives 'id;ip;note\n1;10.0.0.1;a\n;192.0.2.1;b\n;3;203.0.113.9;off\n; a remark' "$both"
+	gives 'id;ip\n;10.0.0.1\n;192.0.2.1' "$both"
+	gives ';ip;note\n;10.0.0.1;a\n;192.0.2.1;"b;c"' "$both"
+	gives 'v4;v6\n10.0.0.1;2001:db8::1\n;2001:db8::5' '10.0.0.1 2001:db8::1 2001:db8::5'
+	gives 'count;user\n3;root\n;admin' 'admin root' --names
+	gives ';10.0.0.1;a\n;192.0.2.1;b' "$both" --column 2
+	refuses ';10.0.0.1;a\n;192.0.2.1;b' "every line starts with ';'"
+	gives '10.0.0.1;a\n;192.0.2.1' 10.0.0.1
+	gives ';10.0.0.1\n;192.0.2.1' ''
+	{ echo ';ip' && printf ';10.0.%s\n' {0..127}.{0..255}; } >list
+	merges 10.0.0.0/17 list
+}
+
+test_a_second_condition_is_not_lost_as_a_comment() {
+	printf 'ip,cc,kind\n192.0.2.1,DE,a\n192.0.2.9,DE,b\n' >list
+	printf '[list a]\nfrom = list\nonly = cc=DE ; kind=a\n' >conf
+	expect 2 bloomgate check conf
+	assert_contains "$err" "conf:3: ';' after a blank"
+	printf '[list a]\nfrom = list\nonly = cc=DE; kind=a ; a remark\n' >conf
+	expect 0 bloomgate check --json conf
+	assert_contains "${out// /}" '"entries":1,'
+}
+
+test_integers_grouped_with_dots_are_no_addresses() {
+	refuses 'from;to\n1.051.100.160;1.051.100.175' 'grouped with dots'
+	refuses '2.130.100.224\n2.130.100.225\n3.221.225.984' 'grouped with dots'
+	gives '2.130.100.224\n2.130.100.226' '2.130.100.224 2.130.100.226'
+	gives '001.051.100.160\n002.130.100.224' '1.51.100.160 2.130.100.224'
+}
+
+test_titles_can_rule_a_range_out() {
+	refuses 'user,first_login_ip,last_login_ip\nbob,10.0.0.1,192.0.2.1' 'columns 2'
+	refuses '[{"firstLoginIp":"10.0.0.1","lastLoginIp":"192.0.2.1"}]' 'in the fields'
+	refuses 'src,dst\n10.0.0.0,192.0.2.255' 'columns 1'
+	refuses '[{"src":"10.0.0.0","dst":"192.0.2.255"}]' 'in the fields'
+}
+
+test_json_friends_and_failures_are_no_list() {
+	local both='{"blacklist":["10.0.0.1"],"whitelist":["192.0.2.1"]}'
+
+	refuses "$both" "'blacklist' and 'whitelist'"
+	gives "$both" 10.0.0.1 --column blacklist
+	refuses '{"success":false,"data":[]}' 'an error message'
+	refuses '{"data":[],"status":"error"}' 'an error message'
+	gives '[{"ip":"10.0.0.1","status":"failed"}]' 10.0.0.1
+}
+
+test_a_bad_json_key_is_reported_wherever_it_stands() {
+	rejects '[{"ip":"192.0.2"},{"ip":"10.0.0.1"}]' 10.0.0.1 '1: the address is incomplete'
+	rejects '{"10.0.0.1":{},"192.0.2.300":{}}' 10.0.0.1 '1: an octet is over 255'
+}
+
+test_a_header_of_names_is_told_from_a_row() {
+	gives 'user,password\nroot,toor' root --names
+	gives 'User;Tries\nroot;3' root --names
+	gives 'rank,user,n\n1,root,3\n2,123,4' '123 root' --names
+	gives 'admin,admin\nlogin,pass\nroot,toor' 'admin login root' --names
+	gives 'x,x\ny,y\na,1\nb,2\nc,3\nd,4\ne,5' 'a b c d e x y' --names
+}
+
 run_tests

@@ -94,4 +94,32 @@ test_deny_rules_never_feed_a_set_that_allows() {
 	merges '' nginx hosts.allow
 }
 
+test_a_prefix_of_everything_is_all() {
+	gives 'deny 10.0.0.1;\nallow 0.0.0.0/0;' 10.0.0.1
+	gives 'Deny from 2001:db8::1\nAllow from ::/0' 2001:db8::1
+}
+
+test_a_rule_may_have_blanks_or_quotes_in_its_key() {
+	gives 'sshd: 192.0.2.0 255.255.255.0 10.' '10.0.0.0/8 192.0.2.0/24'
+	gives 'Deny from 192.0.2.0 - 192.0.2.255 "10.0.0.1"' '10.0.0.1 192.0.2.0/24'
+}
+
+test_the_type_of_an_ipset_counts() {
+	gives 'create a hash:ip netmask 24\nadd a 192.0.2.0' 192.0.2.0/24
+	gives 'Name: a\nType: hash:ip\nHeader: family inet netmask 24\nMembers:\n192.0.2.0' 192.0.2.0/24
+	gives 'create p bitmap:port range 0-99\ncreate l list:set\nadd p 22\nadd l a\nadd a 10.0.0.1' 10.0.0.1
+}
+
+test_scripts_may_use_paths_and_quotes() {
+	refuses '/sbin/ipset add bad 10.0.0.1\n/sbin/ipset add good 192.0.2.1' 'several sets'
+	gives 'nft add element inet f a "{ 10.0.0.1, 192.0.2.1 }"' '10.0.0.1 192.0.2.1'
+	gives 'sudo /usr/sbin/nft "add element inet f a { 10.0.0.1 }"' 10.0.0.1
+	rejects 'define a = { 10.0.0.1,\n192.0.2.1 . 192.0.2.2 }' 10.0.0.1 '2: the element is a pair'
+}
+
+test_a_number_past_255_is_no_emule_level() {
+	gives '10.0.0.0-10.0.0.255,276,DE\n192.0.2.0-192.0.2.255,40,AT' '10.0.0.0/24 192.0.2.0/24'
+	gives '10.0.0.0 - 10.0.0.255 , 999 , a\n192.0.2.0 - 192.0.2.255 , 000 , b' 192.0.2.0/24
+}
+
 run_tests

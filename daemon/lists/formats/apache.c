@@ -41,9 +41,10 @@ static void read_hosts(struct scan *scan, enum entry_kind kind,
 	if (text_is_empty(hosts))
 		scan_reject(scan, "the rule has no address", hosts);
 	while (!text_is_empty(hosts)) {
-		const struct text host = take_token(&hosts);
 		struct range range;
-		const char *problem = key_parse_partial(host, true, &range);
+		struct text host;
+		const char *problem =
+			key_take_partial(&hosts, true, &host, &range);
 
 		if (!problem)
 			scan_entry(scan, kind, &range, comment);

@@ -33,6 +33,13 @@ void dump_entry(struct scan *scan, struct dump *dump, enum entry_kind kind,
 		scan_entry(scan, kind, range, comment);
 }
 
+bool is_command(struct text word, const char *program)
+{
+	if (text_starts(word, "/"))
+		word.start = text_find_last(word, '/') + 1;
+	return text_is(word, program) || text_is(word, "sudo");
+}
+
 struct text dump_cut_comment(struct text *options)
 {
 	struct text before, comment, after;

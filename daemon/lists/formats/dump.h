@@ -19,6 +19,9 @@ void dump_enter(struct scan *scan, struct dump *dump, struct text set);
 void dump_entry(struct scan *scan, struct dump *dump, enum entry_kind kind,
 		const struct range *range, struct text comment);
 
+/* Whether a script's @word is @program, by any path, or "sudo". */
+bool is_command(struct text word, const char *program);
+
 /* The text of 'comment "..."' among an element's @options, which it cuts there. */
 struct text dump_cut_comment(struct text *options);
 

@@ -6,6 +6,7 @@
 #include "lists/formats/titles.h"
 
 #define HIGHEST_BLOCKED_LEVEL 127
+#define HIGHEST_LEVEL 255
 #define LEVEL_DIGITS 3
 
 struct rule {
@@ -82,6 +83,19 @@ static void read_rule(struct scan *scan, const struct rule *rule,
 			   &range, rule->label);
 }
 
+/* Then the column holds counts, or the numbers of countries; eMule pads. */
+static bool exceeds_levels(const struct sample *sample)
+{
+	struct rule rule;
+
+	for (size_t i = 0; i < sample->count; i++)
+		if (split_rule(sample->lines[i], &rule) &&
+		    !is_blank(*rule.first.end) &&
+		    text_number(rule.level) > HIGHEST_LEVEL)
+			return true;
+	return false;
+}
+
 static const char *emule_read(struct scan *scan, const struct sample *sample)
 {
 	const struct text top = sample->lines[0];
@@ -89,7 +103,7 @@ static const char *emule_read(struct scan *scan, const struct sample *sample)
 	struct rule rule;
 
 	/* The real thing has no header. */
-	if (*scan->request->column ||
+	if (*scan->request->column || exceeds_levels(sample) ||
 	    (text_find(top, ',') && is_address_header(top)))
 		return format_table.read(scan, sample);
 	while (scan_line(scan, &line))

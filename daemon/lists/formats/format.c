@@ -65,6 +65,7 @@ const struct format *format_choose(struct scan *scan, struct sample *sample)
 	const char *impostor;
 
 	sample_take(&scan->input, sample);
+	sample_find_rows(scan, sample);
 	if (!sample->count)
 		return NULL;
 	impostor = sample_impostor(sample, scan->request->names);

@@ -47,6 +47,12 @@ void format_lacks_fields(struct scan *scan);
 
 void sample_take(struct input *input, struct sample *sample);
 
+/* As much of @text as is worth judging by. */
+struct text sample_clip(struct text text);
+
+/* Takes it again if lines that start with ";" are a table's rows. May fail. */
+void sample_find_rows(struct scan *scan, struct sample *sample);
+
 /* What a file looks like that must not be read as a list; or NULL. */
 const char *sample_impostor(const struct sample *sample, bool names);
 

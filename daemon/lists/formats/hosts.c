@@ -32,6 +32,14 @@ static bool are_daemons(struct text daemons)
 	return !text_is_empty(daemons) && is_letter(*daemons.start);
 }
 
+/* "Your IP: 192.0.2.1" is from an error page, and names no daemon. */
+static bool is_sentence(struct text daemons)
+{
+	return text_find(daemons, ' ') &&
+	       isupper((unsigned char)*daemons.start) &&
+	       !text_starts(daemons, "ALL");
+}
+
 static bool hosts_claims(struct text line)
 {
 	const struct text daemons = take_field(&line);
@@ -39,7 +47,8 @@ static bool hosts_claims(struct text line)
 	const struct text client = take_token(&clients);
 	struct range range;
 
-	return are_daemons(daemons) && !text_is_empty(client) &&
+	return are_daemons(daemons) && !is_sentence(daemons) &&
+	       !text_is_empty(client) &&
 	       (text_is_one_of(daemons, WORDS("ALL", "sshd")) ||
 		is_wildcard(client) ||
 		!key_parse_partial(client, false, &range));
@@ -70,9 +79,10 @@ static void read_clients(struct scan *scan, struct text clients, bool allows,
 	enum entry_kind kind = allows ? ENTRY_ALLOWED : ENTRY_DENIED;
 
 	while (!text_is_empty(clients)) {
-		const struct text client = take_token(&clients);
 		struct range range;
-		const char *problem = key_parse_partial(client, false, &range);
+		struct text client;
+		const char *problem =
+			key_take_partial(&clients, false, &client, &range);
 
 		if (!problem)
 			scan_entry(scan, kind, &range, comment);

@@ -69,8 +69,10 @@ static struct text host_and_port(struct text token)
 	const bool is_url = text_split(token, "://", &before, &after);
 	const char *at;
 
-	if (is_url)
+	if (is_url) {
 		text_split(after, "/", &token, &after);
+		text_split(token, "?", &token, &after);
+	}
 	at = text_find_last(token, '@');
 
 	/* Without a port, user@host is somebody's e-mail address. */
@@ -132,12 +134,13 @@ const char *key_from_extent(struct text address, struct text length_or_mask,
 	return parse_joined(address, "/", length_or_mask, range);
 }
 
-/* With the minus sign, and the en dash of Windows-1252. */
+/* With Unicode's hyphens and minus sign, and the dashes of Windows-1252. */
 static bool take_dash(struct text *text)
 {
 	for (const char *const *dash =
-		     WORDS("--", "-", EN_DASH, EM_DASH, "\xe2\x88\x92", "\x96",
-			   "~", "..", "to ");
+		     WORDS("--", "-", EN_DASH, EM_DASH, "\xe2\x80\x90",
+			   "\xe2\x80\x91", "\xe2\x80\x92", "\xe2\x88\x92",
+			   "\x96", "\x97", "~", "..", "to ");
 	     *dash; dash++)
 		if (text_take(text, *dash))
 			return true;
@@ -179,6 +182,16 @@ static struct text take_adjacent(struct text *rest)
 	return take_token(rest);
 }
 
+/* As in "192.0.2.0 mask 255.255.255.0". */
+static void skip_mask_word(struct text *rest)
+{
+	struct text after = *rest;
+
+	if ((text_take(&after, "mask ") || text_take(&after, "netmask ")) &&
+	    text_starts(text_trim(after), "255."))
+		*rest = after;
+}
+
 /* Reads on after the lone address in @key, if its range does. */
 static const char *take_extent(struct text *rest, struct text *key,
 			       struct range *range)
@@ -187,8 +200,10 @@ static const char *take_extent(struct text *rest, struct text *key,
 	struct text after = text_trim(*rest);
 	const bool dash = take_dash(&after);
 	const bool slash = !dash && text_take(&after, "/");
-	const struct text next = take_adjacent(&after);
+	struct text next;
 
+	skip_mask_word(&after);
+	next = take_adjacent(&after);
 	if (dash  ? !is_range_end(next, after) :
 	    slash ? !text_is_digits_or(next, ".") :
 		    !is_netmask(next, address))
@@ -252,6 +267,20 @@ const char *key_parse_partial(struct text text, bool dotless,
 	    text_count(text, '.') < 3)
 		return parse_joined(text, ".*", NO_TEXT, range);
 	return range_parse(text.start, text_length(text), range);
+}
+
+const char *key_take_partial(struct text *rest, bool dotless, struct text *key,
+			     struct range *range)
+{
+	struct text after = *rest, whole;
+	const char *problem = key_take(&after, &whole, range);
+
+	*key = take_token(rest);
+	if (whole.end <= key->end)
+		return key_parse_partial(without_quotes(*key), dotless, range);
+	*key = whole;
+	*rest = after;
+	return problem;
 }
 
 bool bounds_a_block(const struct range *first, const struct range *last)

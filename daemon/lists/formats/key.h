@@ -36,6 +36,10 @@ const char *key_from_extent(struct text address, struct text length_or_mask,
 const char *key_parse_partial(struct text text, bool dotless,
 			      struct range *range);
 
+/* Takes such a key, or one that has blanks in it, as key_take() does. */
+const char *key_take_partial(struct text *rest, bool dotless, struct text *key,
+			     struct range *range);
+
 /* Two addresses this close are taken for a range on weaker evidence. */
 #define SMALL_RANGE 256
 

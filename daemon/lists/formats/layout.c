@@ -114,7 +114,8 @@ static bool is_end(const struct survey *survey, const struct layout *layout,
 		return false;
 	if (is_start_title(first) && is_end_title(last))
 		return true;
-	if (end != start + 1 || (survey->narrowest > 2 && !labelled))
+	if (end != start + 1 || is_party_title(last) ||
+	    (survey->narrowest > 2 && !labelled))
 		return false;
 	pairing = survey_pair(survey, start, end);
 	if (2 * pairing.rows <= survey->rows + survey->lone_keys)

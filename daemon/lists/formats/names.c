@@ -17,8 +17,8 @@ struct names_table {
 /* 12940, 12,940, 12 940 or 4.5%; but not an IPv4 address. */
 static bool is_count(struct text cell)
 {
-	return text_is_digits_or(cell, ",. '%\xc2\xa0") &&
-	       is_digit(*cell.start) && text_count(cell, '.') < 3;
+	return text_is_digits_or(cell, ",. '%") && is_digit(*cell.start) &&
+	       text_count(cell, '.') < 3;
 }
 
 static bool has_count(const struct row *row)
@@ -86,37 +86,59 @@ static char find_separator(const struct sample *sample)
 	return best;
 }
 
-static bool has_title(const struct scan *scan, const struct row *row)
+/* A weak title counts one, and any other two. */
+static int weigh_titles(const struct scan *scan, const struct row *row)
 {
+	int weight = 0;
+
 	for (int i = 0; i < row->count; i++)
 		if (is_names_title(row->cells[i]) ||
 		    text_is(row->cells[i], scan->request->column) ||
 		    only_naming(&scan->only, row->cells[i]))
-			return true;
-	return false;
+			weight += 2;
+		else
+			weight += is_weak_names_title(row->cells[i]);
+	return weight;
 }
 
-/* The index of the first row of data, which follows any header. */
+static bool all_have_counts(const struct sample *sample, size_t first,
+			    char separator)
+{
+	struct row row;
+
+	for (size_t i = first; i < sample->count; i++) {
+		row_split(&row, sample->lines[i], separator);
+		if (!has_count(&row))
+			return false;
+	}
+	return first < sample->count;
+}
+
+/*
+ * The index of the first row of data, which follows any header. Taking a row
+ * for the header drops those above it, so it needs more proof if there are any.
+ */
 static size_t find_data(const struct scan *scan, const struct sample *sample,
 			char separator)
 {
-	size_t above = 0, counted = 0, titled = 0;
+	int widest = 1;
 	struct row row;
 
-	for (size_t i = 0; i < sample->count; i++) {
+	for (size_t i = 0; i < sample->count && i < CONVINCING_ROWS; i++) {
+		int proof;
+
 		row_split(&row, sample->lines[i], separator);
 		if (has_count(&row))
-			counted++;
-		else if (!counted && row.count > 1)
-			above = i + 1;
-		if (!counted && !titled && i < CONVINCING_ROWS &&
-		    row.count > 1 && has_title(scan, &row))
-			titled = i + 1;
+			break;
+		proof = weigh_titles(scan, &row);
+		if (all_have_counts(sample, i + 1, separator))
+			proof += sample->count - i > CONVINCING_ROWS ? 2 : 1;
+		if (row.count > 1 && proof >= (row.count > widest ? 2 : 3))
+			return i + 1;
+		if (row.count > widest)
+			widest = row.count;
 	}
-	if (counted >= CONVINCING_ROWS && above <= CONVINCING_ROWS &&
-	    above + counted >= sample->count)
-		return above;
-	return counted && titled && above <= titled + 1 ? above : titled;
+	return 0;
 }
 
 /* A header that plainly puts the names in a later column is believed. */

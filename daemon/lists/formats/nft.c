@@ -38,8 +38,10 @@ static bool nft_claims(struct text line)
 	const bool assigns = text_find(line, '=');
 	struct text word = text_take_word(&line);
 
-	if (text_is(word, "nft"))
+	while (is_command(word, "nft"))
 		word = text_take_word(&line);
+	if (!text_take(&word, "\""))
+		text_take(&word, "'");
 	if (text_is_one_of(word, WORDS("add", "create")))
 		return opens && text_is_one_of(text_take_word(&line),
 					       WORDS("element", "set"));
@@ -78,8 +80,9 @@ static void read_statement(struct nft *nft, struct text statement)
 		word = text_take_word(&left);
 		if (text_is_one_of(word, WORDS("delete", "destroy")))
 			kind = ENTRY_EXCEPTED;
-	} while (text_is_one_of(word, WORDS("nft", "add", "create", "delete",
-					    "destroy")));
+	} while (is_command(word, "nft") ||
+		 text_is_one_of(word,
+				WORDS("add", "create", "delete", "destroy")));
 
 	nft->expects_elements =
 		text_is(word, "element") ||
@@ -92,6 +95,18 @@ static void read_statement(struct nft *nft, struct text statement)
 		nft->of_addresses = text_is_one_of(
 			text_take_word(&left), WORDS("ipv4_addr", "ipv6_addr"));
 	nft->found_set |= nft->expects_elements || text_is(word, "set");
+}
+
+/* What follows a map's colon is not part of the key. */
+static bool has_address(struct text options)
+{
+	struct text word;
+
+	do
+		word = text_take_word(&options);
+	while (!text_is_empty(word) && !text_is(word, ":") &&
+	       !starts_with_key(word));
+	return starts_with_key(word);
 }
 
 /* The address may be followed by options, " . PORT" or a map's " : VERDICT". */
@@ -112,16 +127,39 @@ static void read_element(struct nft *nft, struct text element,
 		return;
 	}
 	nft->of_addresses = true;
+	if (has_address(element)) {
+		if (nft->dump.picked)
+			scan_reject(nft->scan,
+				    "the element is a pair of addresses",
+				    (struct text){ key.start, element.end });
+		return;
+	}
 	dump_entry(nft->scan, &nft->dump,
 		   text_is(last_word(element), "accept") ? ENTRY_ALLOWED :
 							   nft->kind,
 		   &range, text_is_empty(comment) ? remark : comment);
 }
 
+/* In a script, the shell's quotes may stand around the braces or all words. */
+static void read_quoted_command(struct nft *nft, struct text *line)
+{
+	struct text rest = *line, before, quoted, after;
+
+	if (!is_command(text_take_word(&rest), "nft") ||
+	    !text_split(rest, "\"", &before, &quoted) || text_find(before, '{'))
+		return;
+	read_statement(nft, before);
+	*line = quoted;
+	if (text_split(quoted, "}\"", &before, &after))
+		line->end = before.end + 1;
+}
+
 static void read_line(struct nft *nft, struct text line)
 {
-	struct text code = take_until(&line, "#");
+	struct text code;
 
+	read_quoted_command(nft, &line);
+	code = take_until(&line, "#");
 	while (!text_is_empty(code)) {
 		if (nft->depth)
 			read_element(nft, take_until(&code, ",{}\\"), line);

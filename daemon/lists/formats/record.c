@@ -2,7 +2,8 @@
 /*
  * A JSON record is an object with the objects nested in it. If it has two
  * addresses of one family, other than a start and an end, the file is refused.
- * Arrays side by side are no conflict: providers publish those.
+ * Arrays side by side are no conflict, as providers publish those, unless one
+ * is named like a list of exceptions.
  */
 #include <inttypes.h>
 
@@ -29,7 +30,8 @@ static void refuse_fields(struct json_walk *walk, const struct json_slot *a,
 static bool conflict(const struct json_slot *a, const struct json_slot *b)
 {
 	if (a->state == SLOT_ARRAY && b->state == SLOT_ARRAY)
-		return false;
+		return is_exception_title(name_text(&a->field)) !=
+		       is_exception_title(name_text(&b->field));
 	if (a->state == SLOT_ARRAY || b->state == SLOT_ARRAY)
 		return !text_equal(name_text(&a->field), name_text(&b->field));
 	return memcmp(&a->range, &b->range, sizeof(a->range)) != 0;
@@ -56,7 +58,8 @@ static bool are_ends(const struct json_slot *first,
 	       (are_from_and_to(left, right) &&
 		first->range.family == FAMILY_IPV4 &&
 		last->range.first[0] - first->range.first[0] < SMALL_RANGE) ||
-	       bounds_a_block(&first->range, &last->range);
+	       (bounds_a_block(&first->range, &last->range) &&
+		!is_party_title(left) && !is_party_title(right));
 }
 
 /* Gives the pending address in @slot its other end, or its extent. */

@@ -1,21 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The first lines of a file, and the files that only look like lists. */
+/* The first lines of a file, and which of them are comments. */
 #include "lists/formats/format.h"
 #include "lists/formats/key.h"
+#include "lists/formats/titles.h"
 
 #define SAMPLE_LINE_SIZE 4096
 
-static struct text clipped(struct text text)
+struct text sample_clip(struct text text)
 {
 	if (text_length(text) > SAMPLE_LINE_SIZE)
 		text.end = text.start + SAMPLE_LINE_SIZE;
 	return text;
 }
 
+/* Whether a line could be a row of a table whose first column is empty. */
+static bool has_empty_cell(struct text line)
+{
+	return text_starts(line, ";") && !text_starts(line, "; ") &&
+	       !text_is_digits_or(line, ";-=*");
+}
+
+/* The semicolons of each line, if all are rows with an empty first cell. */
+static size_t semicolons_of_all(struct lines lines, struct text *top)
+{
+	struct text line;
+	size_t rows = 0;
+
+	if (!lines_take(&lines, top) || !has_empty_cell(*top))
+		return 0;
+	for (; rows < SAMPLE_LINES && lines_take(&lines, &line); rows++)
+		if (!text_starts(line, ";") ||
+		    count_semicolons(line) != count_semicolons(*top))
+			return 0;
+	return rows ? count_semicolons(*top) : 0;
+}
+
 /* Reads past a heading of comments that would leave too little to judge. */
 static void skip_long_heading(struct input *input)
 {
-	while (!input->ended) {
+	struct text top;
+
+	while (!input->ended && !semicolons_of_all(input->lines, &top)) {
 		const size_t half = text_length(input->lines.rest) / 2;
 		struct lines ahead = input->lines;
 		struct text line;
@@ -39,28 +64,27 @@ static void add_comment(struct sample *sample, struct text line)
 	if (sample->comment_count == SAMPLE_COMMENTS)
 		memmove(sample->comments, sample->comments + 1,
 			--sample->comment_count * sizeof(line));
-	sample->comments[sample->comment_count++] = clipped(comment_body(line));
+	sample->comments[sample->comment_count++] =
+		sample_clip(comment_body(line));
 }
 
 static void add_line(struct sample *sample, struct text line, uint64_t number)
 {
 	if (!sample->count)
 		sample->text.start = line.start;
-	sample->lines[sample->count] = clipped(line);
+	sample->lines[sample->count] = sample_clip(line);
 	sample->numbers[sample->count++] = number;
 }
 
-void sample_take(struct input *input, struct sample *sample)
+static void take_lines(const struct input *input, struct sample *sample)
 {
-	struct lines lines;
+	struct lines lines = input->lines;
 	struct text line;
 
-	skip_long_heading(input);
-	lines = input->lines;
 	sample->count = sample->comment_count = 0;
 	sample->text = lines.rest;
 	while (sample->count < SAMPLE_LINES && lines_take(&lines, &line))
-		if (!is_comment(line))
+		if (!input_skips(input, line))
 			add_line(sample, line, lines.number);
 		else if (!sample->count)
 			add_comment(sample, line);
@@ -72,76 +96,69 @@ void sample_take(struct input *input, struct sample *sample)
 		add_line(sample, lines.rest, lines.number + 1);
 }
 
-static bool is_binary(struct text text)
+void sample_take(struct input *input, struct sample *sample)
 {
-	size_t controls = 0;
-
-	text = clipped(text);
-	for (const char *at = text.start; at < text.end; at++)
-		controls += (unsigned char)*at < ' ' && !is_blank(*at) &&
-			    *at != '\033';
-	return controls >= 4 && controls > text_length(text) / 20;
+	skip_long_heading(input);
+	take_lines(input, sample);
 }
 
-static bool is_markup(struct text line)
+/* In "192.0.2.1;scanner", the semicolon starts a comment. */
+static bool has_plain_line(const struct sample *sample)
 {
-	static const char *const tags[] = {
-		"!doctype", "?xml",   "html",  "head",	"body", "title",
-		"script",   "meta",   "pre",   "h1",	"div",	"br",
-		"p",	    "center", "table", "error", NULL
-	};
-	struct text tag;
+	struct text key, comment;
 
-	if (!text_take(&line, "<"))
-		return false;
-	for (tag.start = tag.end = line.start;
-	     tag.end < line.end && !is_blank(*tag.end) && *tag.end != '>';)
-		tag.end++;
-	return text_is_one_of(tag, tags);
+	for (size_t i = 0; i < sample->count; i++) {
+		text_split(sample->lines[i], ";", &key, &comment);
+		if (starts_with_key(key) && !starts_with_key(comment))
+			return true;
+	}
+	return false;
 }
 
-static bool sinks_a_domain(struct text line)
+/* How many semicolons at least half of the lines have; or 0. */
+static size_t usual_semicolons(const struct sample *sample)
 {
-	return text_is_one_of(text_take_word(&line),
-			      WORDS("0.0.0.0", "127.0.0.1", "::", "::1")) &&
-	       resembles_domain(text_take_word(&line));
-}
-
-/* Those that accept would be read as entries. */
-static bool is_firewall_rule(struct text line)
-{
-	if (text_starts(line, "ufw "))
-		return true;
-	return text_is_one_of(text_take_word(&line),
-			      WORDS("-A", "-I", "iptables", "ip6tables")) &&
-	       memmem(line.start, text_length(line), " -j ", strlen(" -j "));
-}
-
-static size_t count_lines(const struct sample *sample,
-			  bool (*test)(struct text line))
-{
-	size_t count = 0;
+	size_t counts[SAMPLE_LINES];
 
 	for (size_t i = 0; i < sample->count; i++)
-		count += test(text_trim(sample->lines[i]));
-	return count;
+		counts[i] = count_semicolons(sample->lines[i]);
+	for (size_t i = 0; i < sample->count; i++) {
+		size_t same = 0;
+
+		for (size_t j = 0; counts[i] && j < sample->count; j++)
+			same += counts[j] == counts[i];
+		if (2 * same >= sample->count)
+			return counts[i] == 1 && has_plain_line(sample) ?
+				       0 :
+				       counts[i];
+	}
+	return 0;
 }
 
-const char *sample_impostor(const struct sample *sample, bool names)
+static size_t semicolons_of_comments(struct scan *scan)
 {
-	const size_t tags = count_lines(sample, is_markup);
+	struct text top;
+	const size_t count = semicolons_of_all(scan->input.lines, &top);
 
-	if (is_binary(sample->text))
-		return "binary data";
+	if (!count || *scan->request->column)
+		return count;
+	if (count == 1 && text_find(top, ' '))
+		return 0;
+	if (scan->request->names ? is_names_title(top) : is_address_header(top))
+		return count;
+	if (count > 1)
+		scan_fail(
+			scan,
+			"every line starts with ';': are they comments, or rows with an empty first cell? Use '#' for comments, or pick a column with --column or 'column ='");
+	return 0;
+}
 
-	/* People try <script> as a login, so it can stand in a list of names. */
-	if (tags && (!names || text_starts(text_trim(sample->lines[0]), "<")))
-		return "an HTML or XML page";
-	if (names)
-		return NULL;
-	if (3 * count_lines(sample, sinks_a_domain) > sample->count)
-		return "a hosts file of domain names";
-	if (count_lines(sample, is_firewall_rule))
-		return "iptables or ufw rules";
-	return NULL;
+void sample_find_rows(struct scan *scan, struct sample *sample)
+{
+	struct input *input = &scan->input;
+
+	input->semicolons = sample->count ? usual_semicolons(sample) :
+					    semicolons_of_comments(scan);
+	if (input->semicolons)
+		take_lines(input, sample);
 }

@@ -31,23 +31,48 @@ static bool has_word(struct text title, const char *const words[])
 	return false;
 }
 
+/* "first_login_ip" and "last_login_ip" have nothing between them. */
+static bool is_event_title(struct text title)
+{
+	return has_word(title,
+			WORDS("seen", "hop", "login", "logon", "sign", "signin",
+			      "known", "used", "access", "visit", "session"));
+}
+
 bool is_start_title(struct text title)
 {
 	return has_word(title, WORDS("start", "first", "begin", "low", "min",
 				     "startip", "ipstart", "firstip")) &&
-	       !has_word(title, WORDS("seen", "hop"));
+	       !is_event_title(title);
 }
 
 bool is_end_title(struct text title)
 {
 	return has_word(title, WORDS("end", "last", "stop", "high", "max",
 				     "endip", "ipend", "lastip")) &&
-	       !has_word(title, WORDS("seen", "hop"));
+	       !is_event_title(title);
 }
 
 bool are_from_and_to(struct text left, struct text right)
 {
 	return has_word(left, WORDS("from")) && has_word(right, WORDS("to"));
+}
+
+bool is_party_title(struct text title)
+{
+	return is_event_title(title) ||
+	       has_word(title,
+			WORDS("src", "dst", "srcip", "dstip", "source",
+			      "destination", "dest", "client", "server",
+			      "attacker", "victim", "target", "gateway"));
+}
+
+bool is_exception_title(struct text title)
+{
+	return has_word(title,
+			WORDS("allow", "allowed", "allowlist", "whitelist",
+			      "except", "exceptions", "exclude", "excluded",
+			      "ignore", "trusted"));
 }
 
 bool is_extent_title(struct text title)
@@ -71,6 +96,12 @@ bool is_login_title(struct text title)
 {
 	return has_word(title, WORDS("username", "login", "user", "account",
 				     "name", "email"));
+}
+
+bool is_weak_names_title(struct text title)
+{
+	return text_is_one_of(title, WORDS("user", "users", "password", "rank",
+					   "tries", "id", "date"));
 }
 
 bool is_names_title(struct text title)

@@ -9,6 +9,8 @@ bool is_start_title(struct text title);
 bool is_end_title(struct text title);
 /* No proof of a range: they head a sender and a receiver too. */
 bool are_from_and_to(struct text left, struct text right);
+bool is_party_title(struct text title); /* such as "src": no end of a range */
+bool is_exception_title(struct text title);
 bool is_extent_title(struct text title); /* a prefix length or a netmask */
 
 /* Whether a line is nothing but titles, one of them for addresses. */
@@ -18,5 +20,7 @@ bool is_login_title(struct text title);
 
 /* Whether a title could head a table of names. */
 bool is_names_title(struct text title);
+/* As that, but as likely to be somebody's login or password. */
+bool is_weak_names_title(struct text title);
 
 #endif

@@ -42,6 +42,8 @@ static bool was_meant_as_key(const struct json_walk *walk, struct text field,
 {
 	return !text_is_empty(value) &&
 	       (is_key_field(walk, field) ||
+		text_is_one_of(field, WORDS("ip", "cidr", "ipAddress",
+					    "ip_address")) ||
 		(resembles_address(value) && text_count(value, '.') != 2));
 }
 
@@ -111,6 +113,18 @@ static void check_for_error(struct json_walk *walk)
 		scan_not_a_list(walk->scan, "an error message in JSON");
 }
 
+/* Its empty "data" would otherwise pass for an empty list. */
+static void check_for_failure(struct json_walk *walk, struct text value)
+{
+	const struct text field = name_text(&top(walk)->field);
+
+	if (walk->depth != 1 || !text_is_empty(walk->line))
+		return;
+	if (text_is_one_of(field, WORDS("success", "ok", "status")) &&
+	    text_is_one_of(value, WORDS("false", "error", "fail", "failed")))
+		scan_not_a_list(walk->scan, "an error message in JSON");
+}
+
 static void begin_value(struct json_walk *walk)
 {
 	struct json_frame *frame = top(walk);
@@ -167,6 +181,7 @@ static void read_value(struct json_walk *walk, struct text value,
 	begin_value(walk);
 	if (is_string && !text_is_empty(value))
 		check_for_error(walk);
+	check_for_failure(walk, value);
 	test_conditions(walk, value);
 	if (take_key(walk, value, is_string))
 		return;
@@ -190,11 +205,15 @@ void walk_value(struct json_walk *walk, struct text value, bool is_string)
 void walk_field(struct json_walk *walk, struct text name)
 {
 	const struct wire_read *request = walk->scan->request;
+	const char *problem;
 
 	name_set(&top(walk)->field, name);
 	if (request->names || *request->column || top(walk)->is_label)
 		return;
-	walk->field_is_key = !key_parse(name, &walk->field_key);
+	problem = key_parse(name, &walk->field_key);
+	walk->field_is_key = !problem;
+	if (problem && resembles_address(name) && text_count(name, '.') != 2)
+		scan_reject(walk->scan, problem, name);
 
 	/* It has prefixes and ranges in forms of its own. */
 	if (walk->depth == 1 && text_is(name, "nftables"))
