@@ -77,11 +77,15 @@ static int add_sets(struct load *load, struct listing *listing)
 	return err;
 }
 
-/* As at a start, the last good config stands in for one that is bad. */
+/* As at a start, the last good config stands in for one bad or unconfirmed. */
 static struct state *choose_config(const char *path, struct failure *failure)
 {
-	struct state *state = state_read(path, failure);
+	struct state *state = NULL;
 
+	if (keep_has_trial())
+		failure_set(failure, "`reload --try` was not confirmed");
+	else
+		state = state_read(path, failure);
 	if (state)
 		return state;
 	state = keep_recall();
@@ -96,6 +100,7 @@ int export_run(const char *config_path)
 	struct client output = { .fd = STDOUT_FILENO };
 	struct load load = {
 		.next = choose_config(config_path, &output.failure),
+		.scope = keep_has_trial() ? LOAD_COPIES : LOAD_EVERYTHING,
 		.failure = &output.failure,
 	};
 	struct listing listing = {};

@@ -11,7 +11,7 @@ int keep_state(const struct state *state, bool everything,
 /* A state with the last good config, or NULL. */
 struct state *keep_recall(void);
 
-/* The mark that tells a start not to trust the files, since a try was open. */
+/* The mark that tells a start not to trust the files, until the next reload. */
 int keep_mark_trial(struct failure *failure);
 int keep_unmark_trial(struct failure *failure);
 bool keep_has_trial(void);

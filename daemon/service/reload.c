@@ -159,11 +159,16 @@ static int run_current(struct load *load, json_t **report)
 	return err;
 }
 
-static int close_trial(struct failure *failure)
+static void forget_trial(void)
 {
 	state_put(before_trial);
 	before_trial = NULL;
 	trial_ends = 0;
+}
+
+static int close_trial(struct failure *failure)
+{
+	forget_trial();
 	return keep_unmark_trial(failure);
 }
 
@@ -201,6 +206,7 @@ int reload_config(struct state *next, struct client *client, json_t **report,
 	struct failure ignored;
 	int err = 0;
 	LOCKED(&lock);
+	const bool was_marked = keep_has_trial();
 	struct load load = {
 		.next = next,
 		.base = state_current(),
@@ -214,7 +220,7 @@ int reload_config(struct state *next, struct client *client, json_t **report,
 	if (request->trial_seconds && !request->dry_run)
 		err = prepare_trial(load.base, failure);
 	err = err ?: run(&load, config_is_live, report);
-	if (err && !before_trial)
+	if (err && !was_marked)
 		keep_unmark_trial(&ignored);
 	state_put(load.base);
 	return err;
@@ -357,9 +363,11 @@ int reload_confirm(struct failure *failure)
 	return err;
 }
 
+/* The mark stays, or the next start would enforce the files that were tried. */
 static void trial_is_undone(const struct load *load)
 {
-	close_trial(load->failure);
+	(void)load;
+	forget_trial();
 	keep_report_undone();
 }
 

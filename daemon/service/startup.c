@@ -113,10 +113,8 @@ static bool undo_trial(void)
 	bool undone = before && !reload_first(before, false, true, &failure);
 
 	state_put(before);
-	if (undone) {
-		keep_unmark_trial(&failure);
+	if (undone)
 		keep_report_undone();
-	}
 	return undone;
 }
 

@@ -142,4 +142,31 @@ test_a_try_is_undone_unless_confirmed() {
 	assert_verdicts "absent listed" 20.0.0.0 21.0.0.0
 }
 
+test_no_start_enforces_an_unconfirmed_try() {
+	configure '[list a]' 'from = a'
+	echo 20.0.0.0 >a
+	start_daemon
+	echo 21.0.0.0 >a
+	expect 0 bloomgate reload --try 1h
+	stop_daemon
+	reload_module
+	start_daemon
+	assert_verdicts "listed absent" 20.0.0.0 21.0.0.0
+	configure '[list a]' 'from = a' '[list office]' 'from = missing' 'set = allow'
+	assert_fails "list office" bloomgate reload
+	configure '[list a]' 'from = a'
+	crash_and_start
+	assert_verdicts "listed absent" 20.0.0.0 21.0.0.0
+	assert_fails "not confirmed" bloomgate status
+	expect 0 bloomgate export --config bloomgate.conf --state state
+	assert_contains "$out" 20.0.0.0
+	assert_lacks "$out" 21.0.0.0
+
+	expect 0 bloomgate reload
+	echo 22.0.0.0 >a
+	crash_and_start
+	assert_verdicts "absent listed" 21.0.0.0 22.0.0.0
+	is_healthy
+}
+
 run_tests
