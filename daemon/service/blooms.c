@@ -154,6 +154,19 @@ struct bloom_history blooms_history(const struct kernel_set *live)
 	return (struct bloom_history){ .lists = json_object() };
 }
 
+bool blooms_is_stand_in(const struct kernel_set *live)
+{
+	struct bloom_file file;
+	int err;
+
+	if (!live || !live->policy.bloom || !live->incomplete)
+		return false;
+	err = blooms_read(live->name, &file);
+	json_decref(file.history.lists);
+	return err ? err != -ENOENT && err != -ENOTDIR :
+		     !is_file_of(&file, live);
+}
+
 static bool is_saved(const char *path, json_t *head)
 {
 	json_auto_t *found = NULL;
@@ -245,9 +258,14 @@ static bool saved_in_place(struct netlink *link, const struct kernel_set *live,
 static int save_live(struct kernel *kernel, const struct kernel_set *live,
 		     bool added, struct failure *failure)
 {
-	struct bloom_history history = blooms_history(live);
+	struct bloom_history history;
 	int err;
 
+	if (blooms_is_stand_in(live))
+		return fail_with(failure, -EEXIST,
+				 "%s could not be loaded, and is left as it is",
+				 blooms_path(live->name).text);
+	history = blooms_history(live);
 	history.added |= added;
 	err = blooms_save(kernel, live, &history, failure);
 	json_decref(history.lists);

@@ -43,6 +43,11 @@ int blooms_read(const char *set, struct bloom_file *file);
 int blooms_restore(struct netlink *link, const char *set);
 /* The history of @live, or a cautious one if its file is not to be had. */
 struct bloom_history blooms_history(const struct kernel_set *live);
+/*
+ * Whether @live, which may be NULL, started afresh beside a file that could not
+ * be loaded. That file has keys which the set lacks, and must not be replaced.
+ */
+bool blooms_is_stand_in(const struct kernel_set *live);
 /* With the lock held. Does nothing if the file is up to date. */
 int blooms_save(struct kernel *kernel, const struct kernel_set *live,
 		const struct bloom_history *history, struct failure *failure);

@@ -113,6 +113,8 @@ static int save_each(struct kernel *kernel, const struct kernel_sets *sets,
 		if (!stream || !live)
 			continue;
 		load->next->sets[i].entries = live->bloom.keys;
+		if (stream->lost && blooms_is_stand_in(live))
+			continue;
 		/* Adds that came while nothing streamed must still show. */
 		if (json_object_size(stream->streamed))
 			stream->history.listed = live->bloom.keys;

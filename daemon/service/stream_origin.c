@@ -96,9 +96,11 @@ static int prepare(struct load *load, const struct config_set *set,
 	if (err == -EBADMSG)
 		set_file_aside(load, set->name, true);
 	stream->history = found.history;
-	stream->lost = !is_rebuilt(load, set->name) &&
-		       ((err && err != -ENOENT && err != -ENOTDIR) ||
-			!access(lost_path(set->name).text, F_OK));
+	stream->lost =
+		!is_rebuilt(load, set->name) &&
+		((err && err != -ENOENT && err != -ENOTDIR) ||
+		 blooms_is_stand_in(kernel_find_set(load->live, set->name)) ||
+		 !access(lost_path(set->name).text, F_OK));
 	if (!err && fits(&found, set) && !is_rebuilt(load, set->name)) {
 		stream->shape = found.shape;
 		stream->shape.capacity = set->capacity;

@@ -101,4 +101,41 @@ test_addresses_stream_with_their_protections() {
 	assert_verdicts absent 203.0.113.7
 }
 
+# assert_unusable_bits_wait COMMAND...: which spoils the file of the set.
+assert_unusable_bits_wait() {
+	local bits=state/blooms/taken.bits spoilt
+
+	configure_bloom 1k
+	echo listed >a
+	start_daemon
+	expect 0 bloomgate add --set taken added
+	crash
+	cp "$bits" good
+	"$@" "$bits"
+	spoilt=$(stat -c %i "$bits")
+	start_daemon
+	expect 2 bloomgate reload
+	assert_fails "not loaded" bloomgate query --set taken added
+	assert_fails "left as it is" bloomgate add --set taken later
+	stop_daemon
+	assert_equal "$(stat -c %i "$bits")" "$spoilt"
+	mv good "$bits"
+	start_daemon
+	assert_fails "not loaded" bloomgate query --set taken added
+	stop_daemon
+	reload_module
+	start_daemon
+	assert_verdicts "maybe maybe absent" --set taken listed added nobody
+	is_healthy
+}
+
+test_unusable_bits_from_a_newer_version_wait() {
+	assert_unusable_bits_wait sed -i '1s/"format":1/"format":2/'
+}
+
+# Root may read any file, but not a link to itself.
+test_unusable_bits_that_cannot_be_opened_wait() {
+	assert_unusable_bits_wait ln -sf taken.bits
+}
+
 run_tests
