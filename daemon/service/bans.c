@@ -264,7 +264,7 @@ static int check_place(const struct netlink_ban *ban, const char *reason,
 		config_find_set(placement->config, ban->set);
 
 	(void)reason;
-	if (set && !set->bloom &&
+	if (set && !strcmp(set->name, ban->set) && !set->bloom &&
 	    (set->type == BLOOMGATE_TYPE_NAME) ==
 		    (ban->key.type == BLOOMGATE_KEY_NAME))
 		return 0;

@@ -179,4 +179,14 @@ test_a_newer_or_damaged_store_is_left_alone() {
 	stored_bans_are 2
 }
 
+test_a_set_respelled_over_a_reboot_keeps_its_bans() {
+	configure '[set extra]'
+	start_daemon
+	expect 0 bloomgate add --set extra 20.0.0.0
+	configure '[set Extra]'
+	crash_and_start
+	assert_verdicts listed 20.0.0.0
+	assert_fails "stored bans" bloomgate status
+}
+
 run_tests
