@@ -236,7 +236,8 @@ static void note(struct download *download, int err)
 json_t *download_list(const struct config *config,
 		      const struct config_list *list, bool force)
 {
-	json_auto_t *old_validators = ledger_validators(list);
+	/* A 304 cannot mend a body that was damaged on this disk. */
+	json_auto_t *old_validators = force ? NULL : ledger_validators(list);
 	json_auto_t *validators = json_array();
 	struct download download = {
 		.config = config,

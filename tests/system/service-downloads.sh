@@ -175,4 +175,16 @@ test_a_full_disk_fails_a_download() {
 	assert_verdicts "absent listed" 20.0.0.0 21.0.0.0
 }
 
+test_force_mends_a_body_that_the_disk_damaged() {
+	start_nginx
+	echo 20.0.0.0 >www/list
+	configure '[list a]' "from = $HTTP/list"
+	start_daemon
+	wait_for is_healthy
+	echo '<html>' | tee state/downloads/a-*.1 >/dev/null
+	assert_fails HTML bloomgate reload
+	expect 0 bloomgate update a --force
+	is_healthy
+}
+
 run_tests
