@@ -85,8 +85,10 @@ static int fetch(const struct config_crowdsec *config, bool full, int body,
 	char header[HEADER_SIZE], *url = lapi_url(config, full);
 	const struct reader_download request = {
 		.url = url,
-		.headers = (const char *const[]){ header },
-		.header_count = 1,
+		/* The downloader leaves unpacking to the reader of lists. */
+		.headers = (const char *const[]){ header,
+						  "Accept-Encoding: identity" },
+		.header_count = 2,
 		.timeout_seconds = TIMEOUT_SECONDS,
 		.max_bytes = MAX_ANSWER_BYTES,
 		.body = body,

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "service/bans.h"
+#include "service/reload.h"
 #include "service/task.h"
 
 /* Ends this close are the same, seen through two clocks' rounding. */
@@ -273,8 +274,9 @@ static int read_kernel(struct mirror *mirror, struct kernel *kernel,
 int mirror_run(struct mirror_job *job, struct failure *failure)
 {
 	struct mirror mirror = { .job = job, .now = task_now() };
-	struct kernel kernel;
-	int err = kernel_open(&kernel, failure);
+	struct kernel kernel = { .device = -1 };
+	/* An edit must not meet a new module before that has its sets. */
+	int err = reload_attach(failure) ?: kernel_open(&kernel, failure);
 
 	if (!err && want_all(&mirror))
 		err = fail_with(failure, -ENOMEM, "%s", strerror(ENOMEM));

@@ -5,6 +5,8 @@
 # the real API.
 # shellcheck source=tests/crowdsec/lib.sh
 . "$(dirname "$0")/../crowdsec/lib.sh"
+# shellcheck source=tests/lists/servers.sh
+. "$ROOT/tests/lists/servers.sh"
 
 setup() {
 	load_module
@@ -80,6 +82,14 @@ test_a_bad_answer_lifts_nothing() {
 	: >bloomgate.conf
 	expect 0 bloomgate reload
 	wait_for bans_are 0
+}
+
+test_an_api_behind_a_server_that_compresses_is_read() {
+	decide 1,Ip,203.0.113.7,1h
+	start_nginx 'gzip_min_length 1;'
+	API=${HTTP#http://} configure
+	start_daemon
+	wait_for is_banned 203.0.113.7
 }
 
 run_tests
