@@ -25,6 +25,7 @@ void bg_ban_census_count(struct bg_ban_census *census, const struct bg_key *key,
 		return;
 	census->prefixes.ranges[bg_order(span_of(key))] += delta;
 	census->prefixes.ipv4 = key->type == BLOOMGATE_KEY_IPV4;
+	census->prefixes.min_shift = bg_min_shift(census->prefixes.ipv4, 0);
 }
 
 static void free_front(struct rcu_head *rcu)

@@ -30,7 +30,7 @@ static u32 count_ranges(const struct bg_census *census, unsigned int widest)
 static unsigned int pick_shift(const struct bg_census *census,
 			       unsigned int widest, u32 budget)
 {
-	unsigned int shift = bg_min_shift(census->ipv4);
+	unsigned int shift = census->min_shift;
 
 	while (shift < 63 &&
 	       cells_in_wide_ranges(census, shift, widest) > budget)
@@ -78,8 +78,7 @@ static int init_tiers(struct bg_front *front, const struct bg_census *census,
 		unsigned int shift = pick_shift(census, widest, budget);
 		u32 cells = cells_in_wide_ranges(census, shift, widest);
 
-		last = front->nr_tiers == most ||
-		       shift == bg_min_shift(census->ipv4) ||
+		last = front->nr_tiers == most || shift == census->min_shift ||
 		       !(will_grow || count_ranges(census, shift - 1));
 		cells += last ? count_ranges(census, shift) :
 				census->ranges[shift];
@@ -158,7 +157,7 @@ static void set_cells(u64 *bitmap, u64 first, u64 last)
 
 	for (; word < &bitmap[last / 64]; word++, mask = U64_MAX)
 		WRITE_ONCE(*word, *word | mask);
-	WRITE_ONCE(*word, *word | (mask & U64_MAX >> (63 - last % 64)));
+	WRITE_ONCE(*word, *word | (mask & (U64_MAX >> (63 - last % 64))));
 }
 
 void bg_front_add(struct bg_front *front, struct bg_span span)

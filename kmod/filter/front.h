@@ -43,6 +43,7 @@ struct bg_front {
 /* How many ranges there are of each order: up to 2^order points. */
 struct bg_census {
 	u32 ranges[65];
+	unsigned int min_shift;
 	bool ipv4;
 };
 
@@ -63,10 +64,15 @@ static inline unsigned int bg_order(struct bg_span span)
 	return fls64(span.last - span.first);
 }
 
-/* The smallest cells: a /24 and a /64. Listed addresses cluster within them. */
-static inline unsigned int bg_min_shift(bool ipv4)
+/*
+ * The smallest cells are a /24 and a /64, since listed addresses cluster within
+ * them. But millions of ranges would touch most of the /24s that there are.
+ */
+static inline unsigned int bg_min_shift(bool ipv4, u32 ranges)
 {
-	return ipv4 ? 40 : 0;
+	if (!ipv4)
+		return 0;
+	return ranges > 1U << 21 ? 32 : 40;
 }
 
 /* Builds the front of ascending ranges. Inline, so that @span_at is too. */
@@ -74,7 +80,8 @@ static __always_inline int
 bg_front_build(struct bg_front *front, bool ipv4, const void *ranges, u32 count,
 	       struct bg_span (*span_at)(const void *ranges, u32 position))
 {
-	struct bg_census census = { .ipv4 = ipv4 };
+	struct bg_census census = { .min_shift = bg_min_shift(ipv4, count),
+				    .ipv4 = ipv4 };
 	u64 before = 0;
 	int err;
 	u32 i;
@@ -83,8 +90,8 @@ bg_front_build(struct bg_front *front, bool ipv4, const void *ranges, u32 count,
 		struct bg_span span = span_at(ranges, i);
 
 		/* Ranges within one cell count as one. */
-		census.ranges[bg_order(span)] +=
-			!i || (before ^ span.last) >> bg_min_shift(ipv4);
+		census.ranges[bg_order(span)] += !i || (before ^ span.last) >>
+							       census.min_shift;
 		before = span.last;
 		bg_yield(i);
 	}

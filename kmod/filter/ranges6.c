@@ -9,6 +9,16 @@ static struct bg_addr first_of(const struct bg_ranges6 *table, size_t position)
 				 table->ranges[position].first_low };
 }
 
+/* The answer is one of these eight, so their misses overlap with the leaf's. */
+static __always_inline void prefetch_leaf(const struct bg_ranges6 *table,
+					  size_t position)
+{
+	__builtin_prefetch(&table->labels[position]);
+	__builtin_prefetch(&table->ranges[position + 1]);
+	__builtin_prefetch(&table->ranges[position + FANOUT / 2]);
+	__builtin_prefetch(&table->ranges[position + FANOUT - 2]);
+}
+
 /* The last range that starts in the /64 of @high or before it, or else 0. */
 static size_t descend(const struct bg_ranges6 *table, u64 high)
 {
@@ -23,6 +33,8 @@ static size_t descend(const struct bg_ranges6 *table, u64 high)
 
 		position *= FANOUT;
 		node = &table->tree[table->levels[level] + position];
+		if (!level)
+			prefetch_leaf(table, position);
 		position += (node[1] <= high) + (node[2] <= high) +
 			    (node[3] <= high) + (node[4] <= high) +
 			    (node[5] <= high) + (node[6] <= high) +

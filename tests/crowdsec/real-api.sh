@@ -35,7 +35,7 @@ create_api() {
 	END
 	: >api/credentials.yaml
 	cs machines add -a
-	cs bouncers add bloomgate -k $KEY
+	cs bouncers add bloomgate -k "$KEY"
 }
 
 start_api() {
@@ -114,13 +114,13 @@ test_a_wrong_key_and_an_outage_lift_nothing() {
 	wait_for is_banned 203.0.113.9
 	wait_for is_healthy
 	is_free 203.0.113.7
-	assert_lacks "$(<daemon.log)" $KEY
+	assert_lacks "$(<daemon.log)" "$KEY"
 }
 
 test_a_hundred_thousand_decisions() {
 	local sent started live
 
-	awk -v n=$DECISIONS 'BEGIN {
+	awk -v n="$DECISIONS" 'BEGIN {
 		print "value"
 		for (i = 0; i < n; i++) print "45." int(i / 65536) "." int(i / 256) % 256 "." i % 256
 	}' >many.csv
@@ -129,7 +129,7 @@ test_a_hundred_thousand_decisions() {
 		"http://$API/v1/decisions/stream?startup=true&dedup=false&scopes=ip,range,username")
 	started=$EPOCHREALTIME
 	start_daemon
-	until bans_are $DECISIONS; do sleep 1; done
+	until bans_are "$DECISIONS"; do sleep 1; done
 	live=$EPOCHREALTIME
 	awk -v sent="$sent" -v a="$started" -v b="$live" \
 		'BEGIN { printf "sent in %.1f s, live in %.1f s: %.2f times\n", sent, b - a, (b - a) / sent }'

@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-#define MAX_RANGES 600000
+#define MAX_RANGES 2200000
 
 struct range {
 	struct bg_addr first, last;
@@ -272,9 +272,12 @@ static void random_sets_of_every_density(void **state)
 static void large_sets(void **state)
 {
 	(void)state;
-	generate(MAX_RANGES, ones(0), width() - 17);
+	generate(600000, ones(0), width() - 17);
 	check_model();
-	generate(MAX_RANGES / 4, random_bits(width() - 1), 3);
+	/* So many that the IPv4 front has a cell for each address. */
+	generate(ipv6 ? 0 : MAX_RANGES, ones(0), 4);
+	check_model();
+	generate(150000, random_bits(width() - 1), 3);
 	check_model();
 }
 
