@@ -89,7 +89,7 @@ static int want_keys(struct mirror *mirror, const struct decision *decision,
 	struct range rest, prefix;
 	int err = 0;
 
-	if (keys->names.size) {
+	if (decision->name && keys->names.size) {
 		ban.key =
 			device_name_key(decision->name, strlen(decision->name));
 		return buffer_append(&mirror->wanted, &ban, sizeof(ban));
@@ -154,19 +154,20 @@ static int want_all(struct mirror *mirror)
 static int note_stale(struct mirror *mirror, const struct bloomgate_key *key)
 {
 	struct ban stale = { .key = *key };
+	char *name = NULL;
 
-	if (buffer_reserve(&mirror->stale, sizeof(stale)))
-		return -ENOMEM;
 	stale.key.seconds = 0;
 	if (name_of(key)) {
-		char *name = malloc(key->length);
-
+		name = malloc(key->length);
 		if (!name)
 			return -ENOMEM;
 		stale.key.name =
 			(uintptr_t)memcpy(name, name_of(key), key->length);
 	}
-	return buffer_append(&mirror->stale, &stale, sizeof(stale));
+	if (!buffer_append(&mirror->stale, &stale, sizeof(stale)))
+		return 0;
+	free(name);
+	return -ENOMEM;
 }
 
 static int compare_with(const struct netlink_ban *ban, void *context)
