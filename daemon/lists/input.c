@@ -150,7 +150,7 @@ bool input_fill(struct input *input)
 	if (kept >= INPUT_MAX_LINE)
 		return fail(input, INPUT_LINE_TOO_LONG);
 	fill_to(input, wanted < INPUT_MAX_LINE ? wanted : INPUT_MAX_LINE);
-	if (input->unpack->error)
+	if (input->unpack->error || !input->window.data)
 		return false;
 	replace_no_break_spaces(input);
 	return true;

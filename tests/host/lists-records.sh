@@ -135,6 +135,8 @@ test_an_empty_first_cell_starts_no_comment() {
 	refuses ';10.0.0.1;a\n;192.0.2.1;b' "every line starts with ';'"
 	gives '10.0.0.1;a\n;192.0.2.1' 10.0.0.1
 	gives ';10.0.0.1\n;192.0.2.1' ''
+	gives ';; my list\n;; is empty' ''
+	gives ';;\n;ip;note\n;10.0.0.1;a' 10.0.0.1
 	{ echo ';ip' && printf ';10.0.%s\n' {0..127}.{0..255}; } >list
 	merges 10.0.0.0/17 list
 }
@@ -180,6 +182,9 @@ test_a_bad_json_key_is_reported_wherever_it_stands() {
 
 test_a_header_of_names_is_told_from_a_row() {
 	gives 'user,password\nroot,toor' root --names
+	gives 'Top users, weekly\nusername,pw\nroot,x' root --names
+	gives "Top 30 logins\nUser Tries\n$(printf 'root %d\n' {1..30})" root --names
+	gives '[{"day":"Monday","username":"root"},{"login":7,"day":"x"}]' '7 root' --names
 	gives 'User;Tries\nroot;3' root --names
 	gives 'rank,user,n\n1,root,3\n2,123,4' '123 root' --names
 	gives 'admin,admin\nlogin,pass\nroot,toor' 'admin login root' --names

@@ -86,7 +86,7 @@ static char find_separator(const struct sample *sample)
 	return best;
 }
 
-/* A weak title counts one, and any other two. */
+/* A weak title counts one, "username" three, and any other two. */
 static int weigh_titles(const struct scan *scan, const struct row *row)
 {
 	int weight = 0;
@@ -95,7 +95,7 @@ static int weigh_titles(const struct scan *scan, const struct row *row)
 		if (is_names_title(row->cells[i]) ||
 		    text_is(row->cells[i], scan->request->column) ||
 		    only_naming(&scan->only, row->cells[i]))
-			weight += 2;
+			weight += text_is(row->cells[i], "username") ? 3 : 2;
 		else
 			weight += is_weak_names_title(row->cells[i]);
 	return weight;
@@ -128,8 +128,12 @@ static size_t find_data(const struct scan *scan, const struct sample *sample,
 		int proof;
 
 		row_split(&row, sample->lines[i], separator);
-		if (has_count(&row))
+		if (has_count(&row) && (i || separator != ' '))
 			break;
+		if (has_count(&row)) {
+			widest = MAX_COLUMNS; /* perhaps "Top 10 logins" */
+			continue;
+		}
 		proof = weigh_titles(scan, &row);
 		if (all_have_counts(sample, i + 1, separator))
 			proof += sample->count - i > CONVINCING_ROWS ? 2 : 1;
@@ -147,8 +151,7 @@ static int prefer_titled(const struct row *titles, int column)
 	if (is_login_title(row_cell(titles, column)))
 		return column;
 	for (int i = column; i < titles->count; i++)
-		if (text_is_one_of(titles->cells[i],
-				   WORDS("username", "login")))
+		if (is_username_title(titles->cells[i]))
 			return i;
 	return column;
 }

@@ -16,8 +16,11 @@ struct text sample_clip(struct text text)
 /* Whether a line could be a row of a table whose first column is empty. */
 static bool has_empty_cell(struct text line)
 {
-	return text_starts(line, ";") && !text_starts(line, "; ") &&
-	       !text_is_digits_or(line, ";-=*");
+	if (!text_take(&line, ";"))
+		return false;
+	while (text_take(&line, ";"))
+		;
+	return !text_starts(line, " ") && !text_is_digits_or(line, ";-=*");
 }
 
 /* The semicolons of each line, if all are rows with an empty first cell. */
@@ -26,7 +29,11 @@ static size_t semicolons_of_all(struct lines lines, struct text *top)
 	struct text line;
 	size_t rows = 0;
 
-	if (!lines_take(&lines, top) || !has_empty_cell(*top))
+	do {
+		if (!lines_take(&lines, top))
+			return 0;
+	} while (text_count(*top, ';') == text_length(*top));
+	if (!has_empty_cell(*top))
 		return 0;
 	for (; rows < SAMPLE_LINES && lines_take(&lines, &line); rows++)
 		if (!text_starts(line, ";") ||

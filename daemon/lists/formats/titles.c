@@ -98,6 +98,11 @@ bool is_login_title(struct text title)
 				     "name", "email"));
 }
 
+bool is_username_title(struct text title)
+{
+	return text_is_one_of(title, WORDS("username", "login"));
+}
+
 bool is_weak_names_title(struct text title)
 {
 	return text_is_one_of(title, WORDS("user", "users", "password", "rank",

@@ -17,6 +17,7 @@ bool is_extent_title(struct text title); /* a prefix length or a netmask */
 bool is_address_header(struct text line);
 
 bool is_login_title(struct text title);
+bool is_username_title(struct text title); /* beyond doubt */
 
 /* Whether a title could head a table of names. */
 bool is_names_title(struct text title);

@@ -68,20 +68,28 @@ static bool take_address(struct json_walk *walk, struct text value)
 	return true;
 }
 
-/* Of a list's own elements each is a name, and of a record its first string. */
+/*
+ * Of a list's own elements each is a name, and of a record its username, or
+ * else its first string.
+ */
 static bool take_name(struct json_walk *walk, struct text value, bool is_string)
 {
 	const bool in_array = top(walk)->container == JSON_ARRAY;
 	const struct pending key = { .name = walk->pending_names.size,
 				     .name_length = text_length(value) };
-	const bool starts_record = top(walk)->in_record &&
-				   !top(walk)[-1].in_record && is_string &&
+	const bool in_record = top(walk)->in_record && !top(walk)[-1].in_record;
+	const bool overrules = in_record && !in_array &&
+			       !*walk->scan->request->column &&
+			       is_username_title(name_text(&top(walk)->field));
+	const bool starts_record = in_record && is_string &&
 				   walk->keys == top(walk)->keys_before;
 
 	if (text_is_empty(value) || (!is_string && !text_is_number(value)))
 		return false;
-	if (!*walk->scan->request->column &&
-	    !(in_array ? !top(walk)->in_record : starts_record))
+	if (overrules)
+		walk->pending.size = top(walk)->first_pending * sizeof(key);
+	else if (!*walk->scan->request->column &&
+		 !(in_array ? !top(walk)->in_record : starts_record))
 		return false;
 	if (buffer_append(&walk->pending_names, value.start, key.name_length))
 		scan_check(walk->scan, -ENOMEM);
