@@ -4,11 +4,20 @@
 #include <errno.h>
 #include <grp.h>
 #include <linux/capability.h>
+#include <linux/landlock.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lists/user.h"
+
+#define WRITE_RIGHTS                                                     \
+	(LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_REMOVE_DIR | \
+	 LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_MAKE_DIR |  \
+	 LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_MAKE_SOCK |    \
+	 LANDLOCK_ACCESS_FS_MAKE_FIFO | LANDLOCK_ACCESS_FS_MAKE_SYM)
+/* From Linux 6.2, and so not in Debian 12's headers. */
+#define TRUNCATE_RIGHT (1ULL << 14)
 
 static int drop_ids(void)
 {
@@ -33,8 +42,29 @@ static long drop_capabilities(void)
 	return syscall(SYS_capset, &header, none);
 }
 
+/* A kernel that runs no Landlock, or lets us not ask, leaves file modes to it. */
+static void forbid_writing(void)
+{
+	const long abi = syscall(SYS_landlock_create_ruleset, NULL, 0,
+				 LANDLOCK_CREATE_RULESET_VERSION);
+	const struct landlock_ruleset_attr nothing_allowed = {
+		.handled_access_fs = WRITE_RIGHTS |
+				     (abi >= 3 ? TRUNCATE_RIGHT : 0),
+	};
+	const long ruleset = syscall(SYS_landlock_create_ruleset,
+				     &nothing_allowed, sizeof(nothing_allowed),
+				     0);
+
+	if (ruleset < 0)
+		return;
+	syscall(SYS_landlock_restrict_self, ruleset, 0);
+	close(ruleset);
+}
+
 int privileges_drop(void)
 {
+	const uid_t parent = geteuid();
+
 	/* EINVAL: the user namespace has no such id. */
 	if (drop_ids() && errno != EPERM && errno != EINVAL)
 		return -errno;
@@ -43,5 +73,8 @@ int privileges_drop(void)
 	if (drop_capabilities() || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
 	    prctl(PR_SET_DUMPABLE, 0, 0, 0, 0))
 		return -errno;
+	/* With the daemon's own uid, it could otherwise rewrite the state. */
+	if (geteuid() == parent)
+		forbid_writing();
 	return 0;
 }

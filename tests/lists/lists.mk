@@ -19,3 +19,9 @@ $(BUILD)/reader-call: $(call objects,tests/lists/reader_call.c) \
 
 $(BUILD)/bad-server: $(call objects,tests/lists/bad_server.c)
 	$(LINK)
+
+UNIT_TESTS += $(BUILD)/tests/unit/lists_privileges
+$(BUILD)/tests/unit/lists_privileges: LIBS = -lcmocka
+$(BUILD)/tests/unit/lists_privileges: $(call objects,\
+		tests/unit/lists_privileges.c daemon/lists/privileges.c daemon/lists/user.c)
+	$(LINK)
