@@ -19,6 +19,7 @@ test_titles_empty_rows_and_quoted_lines_are_no_entries() {
 	gives 'Report, weekly\n,,\nid,ip,note\n1,192.0.2.1,"a\n\n2,203.0.113.9,b"\n,,\nid,ip,note\n3,10.0.0.1,"5"" disk"' \
 		'10.0.0.1 192.0.2.1'
 	gives 'id,ip,note\n1,192.0.2.1,"open\n2,10.0.0.1,"x"' '10.0.0.1 192.0.2.1'
+	gives '192.0.2.1 added by hand\nip,port\n10.0.0.1,22\n10.0.0.3,22' '10.0.0.1 10.0.0.3 192.0.2.1'
 	rejects 'id,ip\n1,192.0.2.300\n2,10.0.0.1' 10.0.0.1 '2: an octet is over 255'
 	rejects 'id,ip\n1,n/a\n2,10.0.0.1' 10.0.0.1 '2: not an address'
 	rejects 'Report\n1,n/a\n2,10.0.0.1' 10.0.0.1 '2: not an address'

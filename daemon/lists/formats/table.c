@@ -157,6 +157,8 @@ static void add_entries(struct scan *scan, const struct layout *layout,
 static bool is_title(const struct scan *scan, const struct layout *layout,
 		     const struct row *row)
 {
+	if (starts_with_key(row->cells[0]))
+		return false;
 	return scan->line <= layout->header_line ||
 	       (scan->line < layout->first_line &&
 		row->count < layout->narrowest) ||
