@@ -9,7 +9,7 @@
 #include "keys/text.h"
 #include "service/download.h"
 
-#define TIMEOUT_SECONDS 120
+#define TIMEOUT_SECONDS 600
 /* About 700,000 decisions, which take ten times this to parse. */
 #define MAX_ANSWER_BYTES (128U << 20)
 #define MAX_KEY 256

@@ -21,7 +21,8 @@ is_banned() {
 }
 
 is_free() {
-	[[ $(bloomgate query "$@" | cut -f2) == absent ]]
+	run bloomgate query "$@"
+	((status == 1))
 }
 
 # bans_are COUNT, in the set "block".

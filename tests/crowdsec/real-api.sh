@@ -35,7 +35,7 @@ create_api() {
 	END
 	: >api/credentials.yaml
 	cs machines add -a
-	cs bouncers add bloomgate -k "$KEY"
+	cs bouncers add bloomgate -k "$KEY" >/dev/null
 }
 
 start_api() {
