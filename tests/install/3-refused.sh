@@ -6,7 +6,7 @@
 
 # Secure Boot puts Debian's kernel into this lockdown.
 test_a_rejected_module_is_explained_and_the_network_comes_up() {
-	assert_answered "$STRANGER"
+	wait_for has_more_replies "$STRANGER" 0
 	assert_equal "$(unit ActiveState)" failed
 	assert_contains "$(journalctl -b -u bloomgate)" "mokutil --import /var/lib/dkms/mok.pub"
 	test -s /var/lib/dkms/mok.pub

@@ -72,9 +72,11 @@ assert_denied() {
 	assert_contains "$err" "Permission denied"
 }
 
-# What on the disk has our name, but for logs and the backups of /etc/passwd.
+# What on the disk has our name, but for logs, the backups of /etc/passwd, and
+# man's cache of the pages that an earlier case read.
 traces() {
-	find / -xdev -path /var/log -prune -o -path /tmp -prune -o -iname '*bloomgate*' -print
+	find / -xdev -path /var/log -prune -o -path /tmp -prune -o \
+		-path '/var/cache/man/cat*' -prune -o -iname '*bloomgate*' -print
 	grep -rlis bloomgate /etc /var/lib/{dkms,pam,systemd} /lib/modules/*/modules.* |
 		grep -vxE '/etc/(passwd|group|shadow|gshadow)-' || true
 }
