@@ -54,6 +54,10 @@ summarise = tests/summary $(MAKE) -sk -j$(shell nproc) -Otarget $(1)
 .PHONY: test suite nothing lint vm demo test-packages vm-packages host-suites \
 	$(LINTERS:%=lint-%)
 
+# With a thread a CPU, QEMU 7.2 now and then runs a breakpoint that the kernel
+# has just patched out of a static branch, and the guest dies. Each kernel's VM
+# gets about one core here anyway.
+test: export THREADS := single
 test: test-packages
 	+@$(call summarise,$(KERNELS:%=guest-suites-%) host-suites \
 		$(KERNELS:%=sparse-%) $(LINTERS:%=lint-%))
