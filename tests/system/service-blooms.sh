@@ -59,6 +59,8 @@ test_a_rebuild_that_loses_adds_needs_force() {
 }
 
 test_a_set_that_lacks_keys_never_says_absent() {
+	local bytes
+
 	configure_bloom 1k
 	start_daemon
 	assert_fails "not loaded" bloomgate query --set taken nobody
@@ -66,8 +68,10 @@ test_a_set_that_lacks_keys_never_says_absent() {
 	expect 0 bloomgate reload
 	expect 0 bloomgate add --set taken added
 	crash
-	truncate -s -1024 state/blooms/taken.bits
-	truncate -s +1024 state/blooms/taken.bits
+	# Zero all of the bits: where two keys fall depends on a random seed.
+	bytes=$(($(head -n 1 state/blooms/taken.bits | jq .blocks) * 64))
+	truncate -s "-$bytes" state/blooms/taken.bits
+	truncate -s "+$bytes" state/blooms/taken.bits
 	cp state/blooms/taken.bits damaged
 	start_daemon
 	expect 2 bloomgate reload
