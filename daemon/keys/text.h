@@ -137,7 +137,9 @@ static inline struct text text_take_word(struct text *text)
 static inline bool text_is_one_of(struct text text, const char *const words[])
 {
 	for (; *words; words++)
-		if (text_is(text, *words))
+		if ((text_is_empty(text) ||
+		     (*text.start | ' ') == (**words | ' ')) &&
+		    text_is(text, *words))
 			return true;
 	return false;
 }

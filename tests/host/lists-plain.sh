@@ -164,4 +164,49 @@ test_more_files_that_only_hold_addresses() {
 	refuses 'access-list 1 permit 192.0.2.1\naccess-list 1 deny 10.0.0.1' 'access list'
 }
 
+test_two_keys_with_a_sign_between_them_are_rejected() {
+	for joint in ' -> ' ' ->' ' => ' ' → ' ' <-> ' ' > ' ' ... ' ' : ' ' & ' ' through '; do
+		rejects "10.0.0.1\n192.0.2.1${joint}192.0.2.9 x\n10.0.0.3" '10.0.0.1 10.0.0.3' '2: two keys or a range?'
+	done
+	rejects '10.0.0.1\n192.0.2.0/25 - 192.0.2.128/25' 10.0.0.1 '2: two keys or a range?'
+	rejects '10.0.0.1\n10.0.0.3 2001:db8::1 -> ::2' '10.0.0.1 10.0.0.3' '2: two keys or a range?'
+	rejects 'a,10.0.0.1\nb,192.0.2.1 -> 192.0.2.9' 10.0.0.1 '2: two keys or a range?'
+	refuses '192.0.2.1:80 -> 192.0.2.9:22' 'a range'
+	gives '192.0.2.1 -> a scanner' 192.0.2.1
+}
+
+test_a_log_is_no_list() {
+	local line
+
+	while read -r line; do
+		refuses "$line\n${line/192.0.2.1/10.0.0.1}" 'looks like a log'
+		refuses "$line" 'looks like a log' --names
+	done <<-'END'
+		Jan  5 10:00:00 gate sshd[7]: Accepted publickey for bob from 192.0.2.1 port 5
+		2026-01-05T10:00:00.123456+01:00 gate sshd[7]: Connection closed by 192.0.2.1
+		2026-01-05 10:00:00,123 fail2ban.actions [7]: NOTICE [sshd] Unban 192.0.2.1
+		[2026-01-05 10:00:00] login from 192.0.2.1
+		192.0.2.1 - - [05/Jan/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 5
+		1767607200.123 5 192.0.2.1 TCP_MISS/200 9 GET http://example.org/
+	END
+	gives '10:00:00 jail Ban 192.0.2.1\n10:00:01 jail Unban 10.0.0.1' 192.0.2.1 --only Ban
+	gives '192.0.2.1 - - [05/Jan/2026:10:00:00 +0000] "GET / HTTP/1.1"' 192.0.2.1 --column 1
+	gives '2026-01-05 10:00:00 192.0.2.1 port scan\n2026-01-05 10:00:01 10.0.0.1 spam' '10.0.0.1 192.0.2.1'
+	gives '2026-01-05 10:00:00 UTC,Some Big Company,192.0.2.1' 192.0.2.1
+	gives '192.0.2.1 10:00:00 port scan' 192.0.2.1
+}
+
+test_an_error_message_is_no_name() {
+	for body in 'Not Found' '404: Not Found' '403 Forbidden' Unauthorized 'error code: 1020' \
+		'Too Many Requests\r\nTry again in 60 seconds.\r\n' 'Sorry, invalid key.' \
+		'You have to wait an hour between downloads'; do
+		refuses "$body" 'an error message' --names
+	done
+	refuses '[{"message": "Slow down"}]' 'JSON that holds none' --names
+	gives '"forbidden"' forbidden --names
+	gives 'error\nroot' 'error root' --names
+	gives 'John Smith\nJane Doe # not here' 'jane doe john smith' --names
+	gives 'Failed logins\nusername,count\nroot,3' root --names
+}
+
 run_tests

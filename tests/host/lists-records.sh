@@ -192,4 +192,40 @@ test_a_header_of_names_is_told_from_a_row() {
 	gives 'x,x\ny,y\na,1\nb,2\nc,3\nd,4\ne,5' 'a b c d e x y' --names
 }
 
+test_a_record_that_is_marked_as_allowed_is_not_blocked() {
+	local rules='ip,action,cc\n192.0.2.1,deny,DE\n10.0.0.1,allow,DE'
+	local json='[{"ip":"192.0.2.1","do":"block"},{"ip":"10.0.0.1","do":{"is":"allow"}}]'
+
+	for mark in ,OK ,allow '\tWhitelisted' ' permit' '|pass'; do
+		rejects "192.0.2.1\n10.0.0.1$mark" 192.0.2.1 '2: marked as allowed'
+	done
+	rejects 'bad 192.0.2.1\nOK 10.0.0.1' 192.0.2.1 '2: marked as allowed'
+	rejects 'ip,blocked\n192.0.2.1,yes\n10.0.0.1,no' 192.0.2.1 '3: marked as allowed'
+	rejects "$rules" 192.0.2.1 '3: marked as allowed' --only cc=DE
+	gives "$rules" 192.0.2.1 --only action=deny
+	gives "$rules" 10.0.0.1 --only action=allow
+	expect 0 reader-call -a list
+	assert_contains "$out" '2: marked as blocked'
+	rejects 'login,action\nroot,deny\nbob,allow' root '3: marked as allowed' --names
+	rejects "$json" 192.0.2.1 '1: marked as allowed'
+	gives "$json" 192.0.2.1 --only do=block
+	rejects '{"192.0.2.1":"spam","10.0.0.1":"ok"}' 192.0.2.1 '1: marked as allowed'
+	rejects '[{"ip":"192.0.2.1","isWhitelisted":false},{"ip":"10.0.0.1","isWhitelisted":true}]' \
+		192.0.2.1 '1: marked as allowed'
+	refuses '[{"ips":["10.0.0.1"],"mode":"whitelist"}]' 'marked as allowed'
+	gives '{"status":"ok","data":[{"ip":"192.0.2.1"}]}' 192.0.2.1
+	gives '192.0.2.1 # ok' 192.0.2.1
+}
+
+test_a_json_label_or_url_is_no_entry() {
+	for field in '"comment":"10.0.0.1"' '"name":"10.0.0.1"' '"reportUrl":"http://10.0.0.1/a"'; do
+		gives "[{\"ip\":\"192.0.2.1\",$field}]" 192.0.2.1
+		rejects "[{\"ip\":\"192.0.2.1\"},{\"ip\":null,$field}]" 192.0.2.1 '1: the only address is in a label'
+		refuses "[{\"domain\":\"example.org\",$field}]" 'in a label or URL'
+	done
+	gives '[{"url":"http://10.0.0.1/a"}]' 10.0.0.1 --column url
+	gives '{"self":"http://10.0.0.1/list","version":"1.2.3.4","data":[]}' ''
+	gives '[{"proxy":"http://10.0.0.1:80"},"http://192.0.2.1"]' '10.0.0.1 192.0.2.1'
+}
+
 run_tests

@@ -122,4 +122,14 @@ test_a_number_past_255_is_no_emule_level() {
 	gives '10.0.0.0 - 10.0.0.255 , 999 , a\n192.0.2.0 - 192.0.2.255 , 000 , b' 192.0.2.0/24
 }
 
+test_a_number_that_may_be_an_emule_level_is_not_ignored() {
+	for row in 'N.0-N.255,L' 'N.0,N.255,L' 'N.0,N.255,L,a' 'N.0 - N.255\tL\ta'; do
+		low=${row//N/10.0.0} high=${row//N/192.0.2}
+		refuses "${low/L/0}\n${high/L/200}" 'line 2 has 200 after its range'
+		gives "${low/L/0}\n${high/L/127}" '10.0.0.0/24 192.0.2.0/24'
+	done
+	gives '192.0.2.0-192.0.2.255,200' 192.0.2.0/24 --column 1
+	gives '192.0.2.0/24,200\n10.0.0.1,200' '10.0.0.1 192.0.2.0/24'
+}
+
 run_tests

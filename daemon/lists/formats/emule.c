@@ -5,8 +5,6 @@
 #include "lists/formats/plain.h"
 #include "lists/formats/titles.h"
 
-#define HIGHEST_BLOCKED_LEVEL 127
-#define HIGHEST_LEVEL 255
 #define LEVEL_DIGITS 3
 
 struct rule {
@@ -78,8 +76,8 @@ static void read_rule(struct scan *scan, const struct rule *rule,
 		scan_reject(scan, problem, line);
 	else if (scan_picks(scan, only_met(&scan->only, naming, rule->label)))
 		scan_entry(scan,
-			   level > HIGHEST_BLOCKED_LEVEL ? ENTRY_UNUSED :
-							   ENTRY_DENIED,
+			   level > EMULE_BLOCKED_LEVEL ? ENTRY_UNUSED :
+							 ENTRY_DENIED,
 			   &range, rule->label);
 }
 
@@ -91,7 +89,7 @@ static bool exceeds_levels(const struct sample *sample)
 	for (size_t i = 0; i < sample->count; i++)
 		if (split_rule(sample->lines[i], &rule) &&
 		    !is_blank(*rule.first.end) &&
-		    text_number(rule.level) > HIGHEST_LEVEL)
+		    text_number(rule.level) > EMULE_MAX_LEVEL)
 			return true;
 	return false;
 }

@@ -59,6 +59,19 @@ static const struct format *choose_by_claims(const struct sample *sample)
 	return &format_table;
 }
 
+static const char *find_impostor(const struct scan *scan,
+				 const struct sample *sample,
+				 const struct format *format)
+{
+	const bool names = scan->request->names;
+	const char *impostor = sample_impostor(sample, names);
+
+	if (impostor || *scan->request->column || scan->only.count ||
+	    (format != &format_table && format != &format_names))
+		return impostor;
+	return sample_prose(sample, names);
+}
+
 const struct format *format_choose(struct scan *scan, struct sample *sample)
 {
 	const struct format *format;
@@ -68,18 +81,16 @@ const struct format *format_choose(struct scan *scan, struct sample *sample)
 	sample_find_rows(scan, sample);
 	if (!sample->count)
 		return NULL;
-	impostor = sample_impostor(sample, scan->request->names);
-	if (impostor) {
-		scan_not_a_list(scan, impostor);
-		return NULL;
-	}
-
 	if (starts_json(sample->text))
 		format = &format_json;
 	else if (scan->request->names)
 		format = &format_names;
 	else
 		format = choose_by_claims(sample);
+
+	impostor = find_impostor(scan, sample, format);
+	if (impostor)
+		scan_not_a_list(scan, impostor);
 	if (!format->has_fields)
 		format_lacks_fields(scan);
 	return scan_failed(scan) ? NULL : format;

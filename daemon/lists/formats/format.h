@@ -8,6 +8,10 @@
 #define SAMPLE_LINES 200
 #define SAMPLE_COMMENTS 8
 
+/* The highest that blocks, and the highest of all. */
+#define EMULE_BLOCKED_LEVEL 127
+#define EMULE_MAX_LEVEL 255
+
 /* It points into the window, so it is gone once a line has been read. */
 struct sample {
 	struct text lines[SAMPLE_LINES]; /* without blank lines and comments */
@@ -50,11 +54,17 @@ void sample_take(struct input *input, struct sample *sample);
 /* As much of @text as is worth judging by. */
 struct text sample_clip(struct text text);
 
+/* How many lines, trimmed, pass @test. */
+size_t sample_count(const struct sample *sample,
+		    bool (*test)(struct text line));
+
 /* Takes it again if lines that start with ";" are a table's rows. May fail. */
 void sample_find_rows(struct scan *scan, struct sample *sample);
 
 /* What a file looks like that must not be read as a list; or NULL. */
 const char *sample_impostor(const struct sample *sample, bool names);
+/* The same, for a file in no particular format and with no option about it. */
+const char *sample_prose(const struct sample *sample, bool names);
 
 bool starts_with_key(struct text line);
 

@@ -105,20 +105,10 @@ static bool has_grouped_integers(const struct sample *sample)
 	return grouped > 1 && odd;
 }
 
-static size_t count_lines(const struct sample *sample,
-			  bool (*test)(struct text line))
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < sample->count; i++)
-		count += test(text_trim(sample->lines[i]));
-	return count;
-}
-
 const char *sample_impostor(const struct sample *sample, bool names)
 {
-	const size_t tags = count_lines(sample, is_markup);
-	const size_t sinks = count_lines(sample, sinks_a_domain);
+	const size_t tags = sample_count(sample, is_markup);
+	const size_t sinks = sample_count(sample, sinks_a_domain);
 
 	if (is_binary(sample->text))
 		return "binary data";
@@ -129,11 +119,11 @@ const char *sample_impostor(const struct sample *sample, bool names)
 	if (names)
 		return NULL;
 	if (3 * sinks > sample->count ||
-	    (sinks && count_lines(sample, names_localhost)))
+	    (sinks && sample_count(sample, names_localhost)))
 		return "a hosts file of domain names";
 	if (has_grouped_integers(sample))
 		return "integers that a spreadsheet has grouped with dots; save them without separators";
-	if (count_lines(sample, is_firewall_rule))
+	if (sample_count(sample, is_firewall_rule))
 		return "iptables or ufw rules, or a router's access list";
 	return NULL;
 }

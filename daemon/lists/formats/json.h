@@ -50,6 +50,8 @@ struct json_frame {
 	bool broken; /* one end of its range is bad */
 	bool in_record; /* it is, or lies in, an element of a list */
 	bool is_label; /* it describes an address that is its field's name */
+	struct json_name label; /* a field whose address was passed over */
+	struct json_name opposed; /* a value that verdict_opposes() */
 	size_t notes_length;
 	char notes[READER_TEXT_SIZE]; /* its other fields, for "why" */
 };

@@ -213,6 +213,18 @@ static bool is_plain(const struct survey *survey, bool has_header)
 	return true;
 }
 
+static int find_levels(const struct survey *survey, const struct layout *layout)
+{
+	const int column = layout->roles[0] == ROLE_START ? 2 : 1;
+	const struct text title = row_cell(&layout->header.titles, column);
+
+	if (!survey->keys[0] || !survey->levels[column] ||
+	    survey->levels[column] < survey->filled[column] ||
+	    !(text_is_empty(title) || text_is(title, "level")))
+		return NO_COLUMN;
+	return column;
+}
+
 /* One item of "column": a column, or "START-END". */
 static bool choose_item(struct layout *layout, const struct layout *found,
 			struct text item)
@@ -274,6 +286,7 @@ bool layout_find(struct scan *scan, const struct sample *sample,
 	if (!find_partners(&survey, layout) && !layout->chosen &&
 	    !scan->only.count && is_plain(&survey, layout->header_line))
 		return false;
+	layout->level_column = find_levels(&survey, layout);
 	if (layout->chosen)
 		choose_columns(scan, layout);
 	header_bind(scan, &layout->header);

@@ -22,6 +22,7 @@ struct layout {
 	uint64_t header_line; /* or 0 */
 	uint64_t first_line; /* that holds a key */
 	int narrowest; /* of the rows that do */
+	int level_column; /* that may hold eMule's levels, or NO_COLUMN */
 	char separator;
 	bool chosen; /* by "column", so that any number of keys can share a row */
 };

@@ -3,6 +3,7 @@
 #include "lists/formats/format.h"
 #include "lists/formats/row.h"
 #include "lists/formats/titles.h"
+#include "lists/formats/verdict.h"
 
 /* So many rows of counts show that the row above them is a header. */
 #define CONVINCING_ROWS 5
@@ -254,6 +255,10 @@ static void read_table(struct scan *scan, const struct names_table *table)
 		cut_remark(&name);
 		if (text_is_empty(name))
 			scan_reject(scan, "no name in this row", line);
+		else if (table->separator != ' ' &&
+			 row_is_opposed(scan, &table->header, &row,
+					table->column))
+			scan_reject(scan, verdict_cause(scan), line);
 		else
 			add_cell(scan, name, line);
 	}

@@ -2,7 +2,12 @@
 #include "lists/formats/plain.h"
 
 #include "lists/formats/key.h"
+#include "lists/formats/row.h"
 #include "lists/formats/titles.h"
+#include "lists/formats/verdict.h"
+
+#define LONGEST_JOINT 16
+#define TWO_KEYS "two keys or a range? Join a range with '-'"
 
 static bool is_url(struct text key)
 {
@@ -21,6 +26,36 @@ static bool is_bare_range(const struct range *first, struct text rest)
 	       (last.last[last.family - 1] & 0xff) == 0xff;
 }
 
+/* As in "A -> B", which could also be a source and its victim. */
+static bool is_joined_to_key(struct text rest)
+{
+	struct text after = rest;
+	const char *start = take_token(&after).start;
+
+	if (starts_with_key(rest))
+		return false;
+	if (text_is_one_of((struct text){ start, after.start },
+			   WORDS("through", "thru", "until", "till", "bis",
+				 "and", "or")))
+		return starts_with_key(after);
+	for (rest.start = start;
+	     !text_is_empty(rest) && rest.start - start < LONGEST_JOINT &&
+	     !is_letter(*rest.start) && !is_digit(*rest.start);) {
+		rest.start++;
+		if (starts_with_key(rest))
+			return true;
+	}
+	return false;
+}
+
+static bool is_opposed(const struct scan *scan, struct text label)
+{
+	const struct text word = take_token(&label);
+
+	return text_is_empty(take_token(&label)) &&
+	       verdict_opposes(scan, 0, NO_TEXT, word);
+}
+
 /* In a row of keys, the bad ones are reported and the good ones count. */
 static void read_further_keys(struct scan *scan, struct text rest, bool urls,
 			      struct text comment)
@@ -30,6 +65,11 @@ static void read_further_keys(struct scan *scan, struct text rest, bool urls,
 		struct text key;
 		const char *problem = key_take(&rest, &key, &range);
 
+		if (!problem && is_joined_to_key(rest)) {
+			scan_reject(scan, TWO_KEYS,
+				    (struct text){ key.start, rest.end });
+			return;
+		}
 		if (!problem && (urls || !is_url(key)))
 			scan_entry(scan, ENTRY_LISTED, &range, comment);
 		else if (problem && resembles_address(key))
@@ -55,23 +95,17 @@ void plain_line(struct scan *scan, struct text line)
 		scan_reject(scan, problem, key);
 	} else if (text_is_empty(line)) {
 		scan_entry(scan, ENTRY_LISTED, &range, comment);
-	} else if (is_bare_range(&range, line)) {
-		scan_reject(scan, "two keys or a range? Join a range with '-'",
+	} else if (is_bare_range(&range, line) || is_joined_to_key(line)) {
+		scan_reject(scan, TWO_KEYS,
+			    (struct text){ key.start, line.end });
+	} else if (is_opposed(scan, line)) {
+		scan_reject(scan, verdict_cause(scan),
 			    (struct text){ key.start, line.end });
 	} else {
 		scan_entry(scan, ENTRY_LISTED, &range,
 			   text_is_empty(comment) ? line : comment);
 		read_further_keys(scan, line, is_url(key), comment);
 	}
-}
-
-/* Such as the error message "Sorry, invalid IP". */
-static bool is_prose(struct text line)
-{
-	const char *comma = text_find(line, ',');
-
-	return text_find(line, ' ') && !text_find(line, '\t') &&
-	       (!comma || text_starts((struct text){ comma, line.end }, ", "));
 }
 
 /* The number of the header's line, or 0. A header alone is an empty list. */
@@ -84,7 +118,10 @@ static uint64_t find_header(const struct sample *sample)
 	if (!first || !is_address_header(sample->lines[first - 1]))
 		return 0;
 
-	if (first == sample->count && (first > 1 || is_prose(sample->lines[0])))
+	/* Not the error message "Sorry, invalid IP". */
+	if (first == sample->count &&
+	    (first > 1 || (text_find(sample->lines[0], ' ') &&
+			   !has_cells(sample->lines[0]))))
 		return 0;
 	return sample->numbers[first - 1];
 }

@@ -9,6 +9,7 @@
 
 #include "lists/formats/key.h"
 #include "lists/formats/titles.h"
+#include "lists/formats/verdict.h"
 #include "lists/formats/walk.h"
 
 static void refuse_fields(struct json_walk *walk, const struct json_slot *a,
@@ -113,6 +114,20 @@ void record_add(struct json_walk *walk, const struct range *range,
 	pending_add(walk, (struct pending){ .range = *range });
 }
 
+/* Keys of nested arrays and objects may have been sent on already. */
+static void withdraw_keys(struct json_walk *walk, struct json_frame *frame)
+{
+	const size_t pending = pending_count(walk) - frame->first_pending;
+	const struct text verdict = name_text(&frame->opposed);
+	struct scan *scan = walk->scan;
+
+	if (pending < walk->keys - frame->keys_before && !scan->request->names)
+		scan_fail(scan, "line %" PRIu64 ": %s: '%.*s'", scan->line,
+			  verdict_cause(scan), TEXT_ARGS(verdict));
+	scan_reject(scan, verdict_cause(scan), verdict);
+	walk->pending.size = frame->first_pending * sizeof(struct pending);
+}
+
 /* A prefix length may stand anywhere in its record, so it waits for the end. */
 void record_complete(struct json_walk *walk, struct json_frame *frame)
 {
@@ -127,6 +142,17 @@ void record_complete(struct json_walk *walk, struct json_frame *frame)
 			extend(walk, slot, name_text(&frame->extent),
 			       key_from_extent);
 	}
+	if (!frame->in_record && !frame->is_label)
+		return;
+	if (walk->keys > frame->keys_before) {
+		if (frame->opposed.length && frame->met == walk->scan->only.all)
+			withdraw_keys(walk, frame);
+	} else if (frame->label.length && top(walk)->container == JSON_ARRAY) {
+		scan_reject(
+			walk->scan,
+			"the only address is in a label or URL; to take it, name the field with --column or 'column ='",
+			name_text(&frame->label));
+	}
 }
 
 /* Tells the record around @frame, which has just closed, what it held. */
@@ -139,6 +165,8 @@ void record_report(struct json_walk *walk, struct json_frame *frame)
 	if (walk->keys == frame->keys_before && walk->depth) {
 		outer->met |= frame->met;
 		outer->tested |= frame->tested;
+		if (frame->opposed.length)
+			outer->opposed = frame->opposed;
 	}
 	for (size_t i = 0; i < 2; i++) {
 		struct json_slot *slot = &frame->slots[i];

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "lists/formats/key.h"
+#include "lists/formats/verdict.h"
 
 #define MAX_QUOTED 8192
 
@@ -154,6 +155,15 @@ bool row_read(struct scan *scan, struct row *row, struct text *line,
 	return true;
 }
 
+bool has_cells(struct text text)
+{
+	const char *comma = text_find(text, ',');
+
+	return text_find(text, '\t') || text_find(text, ';') ||
+	       text_find(text, '|') ||
+	       (comma && !text_starts((struct text){ comma, text.end }, ", "));
+}
+
 const char *table_name(char separator)
 {
 	if (separator == '\t')
@@ -231,4 +241,16 @@ bool header_picks(struct scan *scan, const struct header *header,
 		met |= only_met(&scan->only, header->conditions[i],
 				row->cells[i]);
 	return scan_picks(scan, met);
+}
+
+bool row_is_opposed(const struct scan *scan, const struct header *header,
+		    const struct row *row, int key_column)
+{
+	for (int i = 0; i < row->count; i++)
+		if (i != key_column &&
+		    verdict_opposes(scan, header->conditions[i],
+				    row_cell(&header->titles, i),
+				    row->cells[i]))
+			return true;
+	return false;
 }

@@ -31,6 +31,9 @@ struct text row_cell(const struct row *row, int column);
 bool row_read(struct scan *scan, struct row *row, struct text *line,
 	      char separator);
 
+/* Whether @text holds a separator, other than a blank or a sentence's comma. */
+bool has_cells(struct text text);
+
 const char *table_name(char separator);
 
 /* Keeps a copy of @line, which may be empty. */
@@ -46,5 +49,9 @@ void header_fail(struct scan *scan, const struct header *header,
 void header_bind(struct scan *scan, struct header *header);
 bool header_picks(struct scan *scan, const struct header *header,
 		  const struct row *row);
+
+/* Whether verdict_opposes() any cell but that in @key_column. */
+bool row_is_opposed(const struct scan *scan, const struct header *header,
+		    const struct row *row, int key_column);
 
 #endif

@@ -13,6 +13,15 @@ struct text sample_clip(struct text text)
 	return text;
 }
 
+size_t sample_count(const struct sample *sample, bool (*test)(struct text line))
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < sample->count; i++)
+		count += test(text_trim(sample->lines[i]));
+	return count;
+}
+
 /* Whether a line could be a row of a table whose first column is empty. */
 static bool has_empty_cell(struct text line)
 {

@@ -103,6 +103,8 @@ static void count_row(struct survey *survey, const struct row *row,
 
 		survey->keys[i] += is_key[i];
 		survey->filled[i] += is_filled;
+		survey->levels[i] += text_number(cell) >= 0 &&
+				     text_number(cell) <= EMULE_MAX_LEVEL;
 		labels |= is_filled && (!is_key[i] || text_is_number(cell)) &&
 			  !resembles_address(cell);
 	}

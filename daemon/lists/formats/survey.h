@@ -17,6 +17,8 @@ struct survey {
 	int narrowest;
 	unsigned int keys[MAX_COLUMNS];
 	unsigned int filled[MAX_COLUMNS];
+	unsigned int
+		levels[MAX_COLUMNS]; /* numbers that eMule could have written */
 };
 
 /* What two columns look like side by side. */

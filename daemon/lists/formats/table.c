@@ -7,6 +7,7 @@
 #include "lists/formats/layout.h"
 #include "lists/formats/plain.h"
 #include "lists/formats/survey.h"
+#include "lists/formats/verdict.h"
 
 #define COLUMN_NAME_SIZE 80
 
@@ -120,6 +121,24 @@ static void check_conflicts(struct scan *scan, const struct layout *layout,
 	}
 }
 
+/* eMule would let this row pass, but its number could as well be a count. */
+static void check_level(struct scan *scan, const struct layout *layout,
+			const struct row *row)
+{
+	const int column = layout->level_column;
+
+	if (column == NO_COLUMN ||
+	    text_number(row_cell(row, column)) <= EMULE_BLOCKED_LEVEL ||
+	    (column == 1 && !text_find(row->cells[0], '-')))
+		return;
+	scan_fail(
+		scan,
+		"line %" PRIu64
+		" has %.*s after its range: an eMule level that lets it pass, or a count? Write levels as 'FIRST - LAST , LEVEL', or take every row with --column or 'column =': %s",
+		scan->line, TEXT_ARGS(row->cells[column]),
+		column == 1 ? "1" : "1-2");
+}
+
 /* What follows a key that starts its row; otherwise the whole row. */
 static struct text comment_of(const struct layout *layout,
 			      const struct row *row, struct text line,
@@ -176,9 +195,13 @@ static void read_row(struct scan *scan, const struct layout *layout,
 	if (!header_picks(scan, &layout->header, row))
 		return;
 
-	if (record.entries && !record.broken) {
-		if (!layout->chosen)
+	if (row_is_opposed(scan, &layout->header, row, NO_COLUMN)) {
+		scan_reject(scan, verdict_cause(scan), line);
+	} else if (record.entries && !record.broken) {
+		if (!layout->chosen) {
 			check_conflicts(scan, layout, &record);
+			check_level(scan, layout, row);
+		}
 		add_entries(scan, layout, row, line, &record);
 	} else if (record.problem && record.role == ROLE_KEY &&
 		   starts_with_key(record.culprit)) {

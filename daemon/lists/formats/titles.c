@@ -92,6 +92,17 @@ bool is_address_header(struct text line)
 				     "subnet", "prefix", "range", "host")));
 }
 
+bool is_label_title(struct text title)
+{
+	return has_word(title,
+			WORDS("label", "title", "comment", "comments", "note",
+			      "notes", "remark", "description", "desc",
+			      "reason", "message", "msg", "error", "detail",
+			      "version", "reporter", "url", "uri", "link",
+			      "href", "reference", "references")) &&
+	       !is_address_header(title);
+}
+
 bool is_login_title(struct text title)
 {
 	return has_word(title, WORDS("username", "login", "user", "account",

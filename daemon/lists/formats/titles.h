@@ -12,6 +12,7 @@ bool are_from_and_to(struct text left, struct text right);
 bool is_party_title(struct text title); /* such as "src": no end of a range */
 bool is_exception_title(struct text title);
 bool is_extent_title(struct text title); /* a prefix length or a netmask */
+bool is_label_title(struct text title); /* such as "comment" or "url" */
 
 /* Whether a line is nothing but titles, one of them for addresses. */
 bool is_address_header(struct text line);

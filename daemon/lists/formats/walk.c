@@ -5,6 +5,7 @@
 
 #include "lists/formats/key.h"
 #include "lists/formats/titles.h"
+#include "lists/formats/verdict.h"
 #include "lists/formats/walk.h"
 
 /* Whether "column" names the field at hand, as FIELD or PARENT.FIELD. */
@@ -47,6 +48,16 @@ static bool was_meant_as_key(const struct json_walk *walk, struct text field,
 		(resembles_address(value) && text_count(value, '.') != 2));
 }
 
+/* Outside the list's records, a URL says where the list came from. */
+static bool is_label(struct json_walk *walk, struct text field,
+		     struct text value)
+{
+	return !*walk->scan->request->column &&
+	       (is_label_title(field) || text_is(field, "name") ||
+		(top(walk)->container == JSON_OBJECT && !top(walk)->in_record &&
+		 text_starts(value, "http")));
+}
+
 static bool take_address(struct json_walk *walk, struct text value)
 {
 	struct json_frame *record = record_of(walk);
@@ -54,9 +65,14 @@ static bool take_address(struct json_walk *walk, struct text value)
 	struct range range;
 	const char *problem = key_parse(value, &range);
 
+	if (problem && !was_meant_as_key(walk, field, value))
+		return false;
+	if (!is_key_field(walk, field) && is_label(walk, field, value)) {
+		if (!problem)
+			record->label = record->field;
+		return false;
+	}
 	if (problem) {
-		if (!was_meant_as_key(walk, field, value))
-			return false;
 		scan_reject(walk->scan, problem, value);
 		record->broken |= is_start_title(field) || is_end_title(field);
 		return false;
@@ -81,8 +97,10 @@ static bool take_name(struct json_walk *walk, struct text value, bool is_string)
 	const bool overrules = in_record && !in_array &&
 			       !*walk->scan->request->column &&
 			       is_username_title(name_text(&top(walk)->field));
-	const bool starts_record = in_record && is_string &&
-				   walk->keys == top(walk)->keys_before;
+	const bool starts_record =
+		in_record && is_string &&
+		walk->keys == top(walk)->keys_before &&
+		!is_label_title(name_text(&top(walk)->field));
 
 	if (text_is_empty(value) || (!is_string && !text_is_number(value)))
 		return false;
@@ -146,7 +164,8 @@ static void begin_value(struct json_walk *walk)
 		walk->saw_elements = true;
 }
 
-static void test_conditions(struct json_walk *walk, struct text value)
+/* Returns those that name the field at hand. */
+static unsigned int test_conditions(struct json_walk *walk, struct text value)
 {
 	const struct only *only = &walk->scan->only;
 	struct json_frame *record = record_of(walk);
@@ -155,6 +174,7 @@ static void test_conditions(struct json_walk *walk, struct text value)
 
 	record->tested |= naming;
 	record->met |= only_met(only, naming, value);
+	return naming;
 }
 
 static bool is_extent(struct text field, struct text value)
@@ -185,14 +205,19 @@ static void read_value(struct json_walk *walk, struct text value,
 		       bool is_string)
 {
 	struct json_frame *record = record_of(walk);
+	unsigned int naming;
 
 	begin_value(walk);
 	if (is_string && !text_is_empty(value))
 		check_for_error(walk);
 	check_for_failure(walk, value);
-	test_conditions(walk, value);
+	naming = test_conditions(walk, value);
 	if (take_key(walk, value, is_string))
 		return;
+	if ((record->in_record || record->is_label) &&
+	    verdict_opposes(walk->scan, naming, name_text(&record->field),
+			    value))
+		name_set(&record->opposed, value);
 	walk->saw_as_number |= text_is(name_text(&record->field), "asn");
 	if (walk->scan->request->find && !text_is_empty(value))
 		add_note(record, value);
