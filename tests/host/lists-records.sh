@@ -205,7 +205,7 @@ test_a_record_that_is_marked_as_allowed_is_not_blocked() {
 	gives "$rules" 192.0.2.1 --only action=deny
 	gives "$rules" 10.0.0.1 --only action=allow
 	expect 0 reader-call -a list
-	assert_contains "$out" '2: marked as blocked'
+	assert_contains "${out//$'\n'/ }" 'entries=1 rejected=1 '
 	rejects 'login,action\nroot,deny\nbob,allow' root '3: marked as allowed' --names
 	rejects "$json" 192.0.2.1 '1: marked as allowed'
 	gives "$json" 192.0.2.1 --only do=block
