@@ -121,6 +121,7 @@ static int put_stats(struct sk_buff *skb, const struct bg_set *set)
 	stats.lookups += stats.searches;
 	if (set->bloom) {
 		stats.bits_set = set->bloom->bits_set;
+		stats.adds = set->bloom->adds;
 		stats.memory = set->bloom->shape.blocks * BLOOMGATE_BLOCK_BYTES;
 	} else {
 		stats.bans = bg_bans_count(set->bans);

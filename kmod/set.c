@@ -96,6 +96,8 @@ int bg_set_add_to_bloom(const struct bg_set *set, struct bg_bloom *bloom,
 int bg_set_add(const struct bg_set *set, const struct bg_key *key,
 	       const char *owner, u32 seconds)
 {
+	int change;
+
 	if (!bg_set_takes(set, key))
 		return -EPROTOTYPE;
 	if (!set->bloom)
@@ -104,8 +106,10 @@ int bg_set_add(const struct bg_set *set, const struct bg_key *key,
 		return -EINVAL;
 	if (seconds)
 		return -EOPNOTSUPP;
-	return bg_set_add_to_bloom(set, set->bloom,
-				   bg_key_hash(key, &set->bloom->hasher));
+	change = bg_set_add_to_bloom(set, set->bloom,
+				     bg_key_hash(key, &set->bloom->hasher));
+	set->bloom->adds += change >= 0;
+	return change;
 }
 
 /* Likewise. */

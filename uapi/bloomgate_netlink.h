@@ -236,6 +236,7 @@ struct bloomgate_traffic {
  * @bans: including expired ones whose event is still to come
  * @memory: bytes of kernel memory
  * @bits_set: of a bloom set; it changes whenever the bits do
+ * @adds: keys that ADD gave a bloom set since it last started empty, new or not
  * @lookups: packets and queries that the set was asked about
  * @searches: those of them that the Bloom fronts did not settle alone
  * @banned: what the set acted on because of a ban
@@ -246,6 +247,7 @@ struct bloomgate_stats {
 	__aligned_u64 bans;
 	__aligned_u64 memory;
 	__aligned_u64 bits_set;
+	__aligned_u64 adds;
 	__aligned_u64 lookups;
 	__aligned_u64 searches;
 	struct bloomgate_traffic banned;

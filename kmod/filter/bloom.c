@@ -5,6 +5,7 @@ int bg_bloom_init(struct bg_bloom *bloom, const struct bloomgate_bloom *shape)
 {
 	bloom->shape = *shape;
 	bloom->bits_set = 0;
+	bloom->adds = 0;
 	bg_hasher_init(&bloom->hasher, shape->seed[0], shape->seed[1]);
 	bloom->bits =
 		bg_table_alloc((size_t)shape->blocks * BLOOMGATE_BLOCK_BYTES);

@@ -19,6 +19,7 @@ struct bg_bloom {
 	__le64 *bits;
 	struct bloomgate_bloom shape;
 	u64 bits_set;
+	u64 adds; /* for its owner to count */
 	struct bg_hasher hasher;
 };
 

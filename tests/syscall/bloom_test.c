@@ -25,6 +25,7 @@ static void a_bloom_set_says_absent_or_maybe(void **state)
 	assert_int_equal(match.origin, BLOOMGATE_ORIGIN_NONE);
 	assert_int_equal(shape_of(*state, "taken").keys, 2);
 	assert_in_range(stats_of(*state, "taken").bits_set, 7, 12);
+	assert_int_equal(stats_of(*state, "taken").adds, 2);
 }
 
 static void it_cannot_forget_or_hold_a_prefix(void **state)
