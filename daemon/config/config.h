@@ -117,6 +117,11 @@ extern const char *const config_direction_names[];
 const char *config_protocol_name(uint8_t number); /* NULL if it has no ports */
 uint8_t config_protocol_number(const char *name); /* or 0 */
 
+static inline bool config_spares_accounts(const struct config_list *list)
+{
+	return list->downloaded && !list->local;
+}
+
 /* Letter case does not matter. NULL if there is none. */
 const struct config_set *config_find_set(const struct config *config,
 					 const char *name);

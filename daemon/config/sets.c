@@ -59,13 +59,35 @@ static bool fail_undefined(struct parser *parser, size_t set)
 		nearest.typed, nearest.word, nearest.typed);
 }
 
+/*
+ * A name is labelled with the first list that holds it. A label that spares
+ * accounts must not hide one that does not.
+ */
+static void put_sparing_lists_last(const struct config *config,
+				   struct config_set *set)
+{
+	size_t firm = 0;
+
+	for (size_t i = 0; i < set->list_count; i++) {
+		const size_t list = set->lists[i];
+
+		if (config_spares_accounts(&config->lists[list]))
+			continue;
+		for (size_t j = i; j > firm; j--)
+			set->lists[j] = set->lists[j - 1];
+		set->lists[firm++] = list;
+	}
+}
+
 bool sets_finish(struct parser *parser)
 {
 	for (size_t i = 0; i < parser->config->set_count; i++) {
-		const struct config_set *set = &parser->config->sets[i];
+		struct config_set *set = &parser->config->sets[i];
 
 		if (!is_defined(parser->config, i))
 			return fail_undefined(parser, i);
+		if (set->type == BLOOMGATE_TYPE_NAME)
+			put_sparing_lists_last(parser->config, set);
 		/* One label is kept for the local addresses. */
 		if (set->unlisted && set->list_count == BLOOMGATE_MAX_LISTS)
 			return parser_fail_at(

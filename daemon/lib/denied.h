@@ -16,6 +16,15 @@
 #define DENIED_FILE "denied-names"
 #define DENIED_PATH "/var/lib/bloomgate/" DENIED_FILE
 
+enum denied_effect {
+	DENIED_DENIES,
+	DENIED_ALLOWS,
+	DENIED_SPARES_ACCOUNTS, /* denies any other name */
+};
+
+/* A further verdict: only sources that spare accounts hold the name. */
+#define DENIED_UNLESS_ACCOUNT (BLOOMGATE_ALLOWED + 1)
+
 /* One at a time. It keeps its first error for denied_commit(); NULL is one. */
 struct denied_writer;
 
@@ -23,7 +32,7 @@ struct denied_writer *denied_begin(const char *path);
 
 /* Returns the handle of a list, or of an owner of bans, for denied_add(). */
 uint32_t denied_source(struct denied_writer *writer, const char *set,
-		       const char *list_or_owner, bool allows);
+		       const char *list_or_owner, enum denied_effect effect);
 
 /*
  * Takes normalised names in any order; of equal ones the first is reported.
@@ -46,8 +55,8 @@ int denied_commit(struct denied_writer *writer);
 void denied_abort(struct denied_writer *writer);
 
 /*
- * Returns an enum bloomgate_verdict at the time @now, and fills in the set and
- * source of @match. -EBADMSG: the file is damaged, or of another version.
+ * Returns a verdict at the time @now, and fills in the set and source of
+ * @match. -EBADMSG: the file is damaged, or of another version.
  */
 int denied_search(const char *path, const char *name, size_t length,
 		  int64_t now, struct bloomgate_match *match);

@@ -12,7 +12,7 @@
 #include "uapi/bloomgate_netlink.h"
 
 #define DENIED_MAGIC "BGDENIED"
-#define DENIED_VERSION 1
+#define DENIED_VERSION 2
 
 struct denied_header {
 	char magic[8];
@@ -26,7 +26,7 @@ struct denied_header {
 struct denied_source {
 	char set[BLOOMGATE_SET_SIZE];
 	char list_or_owner[BLOOMGATE_OWNER_SIZE];
-	uint8_t allows;
+	uint8_t effect; /* enum denied_effect */
 };
 
 struct denied_name {

@@ -18,7 +18,7 @@ struct search {
 	const char *name;
 	size_t length;
 	int64_t now;
-	enum bloomgate_verdict verdict;
+	int verdict;
 	struct bloomgate_match *match;
 };
 
@@ -28,9 +28,17 @@ static const void *record_at(const struct search *search, uint64_t offset,
 	return offset + size <= search->size ? search->file + offset : NULL;
 }
 
-/* The first source that allows wins, or else the first that denies. */
-static bool found_in(struct search *search, uint32_t offset,
-		     enum bloomgate_verdict verdict)
+static int weight_of(int verdict)
+{
+	if (verdict == BLOOMGATE_ALLOWED)
+		return 3;
+	if (verdict == DENIED_UNLESS_ACCOUNT)
+		return 1;
+	return verdict == BLOOMGATE_ABSENT ? 0 : 2;
+}
+
+/* The first of the weightiest sources wins. */
+static bool found_in(struct search *search, uint32_t offset, int verdict)
 {
 	const struct denied_source *source =
 		record_at(search, offset, sizeof(*source));
@@ -38,10 +46,13 @@ static bool found_in(struct search *search, uint32_t offset,
 
 	if (!source)
 		return false;
-	if (search->verdict == BLOOMGATE_ALLOWED ||
-	    (search->verdict != BLOOMGATE_ABSENT && !source->allows))
+	if (source->effect == DENIED_ALLOWS)
+		verdict = BLOOMGATE_ALLOWED;
+	else if (source->effect == DENIED_SPARES_ACCOUNTS)
+		verdict = DENIED_UNLESS_ACCOUNT;
+	if (weight_of(verdict) <= weight_of(search->verdict))
 		return true;
-	search->verdict = source->allows ? BLOOMGATE_ALLOWED : verdict;
+	search->verdict = verdict;
 	memcpy(match->set, source->set, sizeof(match->set) - 1);
 	memcpy(match->source, source->list_or_owner, sizeof(match->source) - 1);
 	return true;
@@ -153,7 +164,7 @@ static int map_and_search(struct search *search, int file)
 	search->file = map;
 	sound = search_file(search);
 	munmap(map, search->size);
-	return sound ? (int)search->verdict : -EBADMSG;
+	return sound ? search->verdict : -EBADMSG;
 }
 
 int denied_search(const char *path, const char *name, size_t length,

@@ -110,9 +110,9 @@ struct denied_writer *denied_begin(const char *path)
 }
 
 uint32_t denied_source(struct denied_writer *writer, const char *set,
-		       const char *list_or_owner, bool allows)
+		       const char *list_or_owner, enum denied_effect effect)
 {
-	struct denied_source source = { .allows = allows };
+	struct denied_source source = { .effect = effect };
 
 	if (!writer)
 		return 0;
@@ -163,7 +163,8 @@ void denied_add_bloom(struct denied_writer *writer, const char *set,
 
 	if (!writer)
 		return;
-	bloom.source = denied_source(writer, set, "", allows);
+	bloom.source = denied_source(writer, set, "",
+				     allows ? DENIED_ALLOWS : DENIED_DENIES);
 	bloom.previous = writer->header.last_bloom;
 	align(writer);
 	writer->header.last_bloom = put(writer, &bloom, sizeof(bloom));

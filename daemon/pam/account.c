@@ -77,8 +77,13 @@ void account_spell(struct login *login)
 
 void account_resolve(struct login *login)
 {
-	resolve(login->user, &login->spellings[SPELLING_RESOLVED],
-		&login->spellings[SPELLING_RESOLVED_BARE]);
+	struct spelling *whole = &login->spellings[SPELLING_RESOLVED];
+
+	if (login->resolved)
+		return;
+	resolve(login->user, whole, &login->spellings[SPELLING_RESOLVED_BARE]);
+	login->resolved = true;
+	login->is_account = whole->length;
 	prune(login);
 }
 

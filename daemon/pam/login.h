@@ -38,6 +38,8 @@ struct login {
 	const char *service;
 	const char *host;
 	struct spelling spellings[SPELLINGS];
+	bool resolved; /* the name service has been asked */
+	bool is_account;
 	int device; /* or why there is none, as a negated errno value */
 	struct bloomgate_info info;
 };

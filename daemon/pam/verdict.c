@@ -30,6 +30,19 @@ static const char *file_problem(int error)
 				   strerrordesc_np(-error);
 }
 
+/* Only the file knows which sources spare accounts. If it lags, the name stays denied. */
+static bool spares_accounts(const struct login *login,
+			    const struct spelling *name,
+			    const struct bloomgate_match *match)
+{
+	struct bloomgate_match filed;
+
+	return denied_search(login->options.file, name->text, name->length,
+			     time(NULL), &filed) == DENIED_UNLESS_ACCOUNT &&
+	       !strcmp(filed.set, match->set) &&
+	       !strcmp(filed.source, match->source);
+}
+
 /* Returns a verdict, or a failure that it has logged. */
 static int ask(const struct login *login, const struct spelling *name,
 	       struct bloomgate_match *match)
@@ -40,6 +53,8 @@ static int ask(const struct login *login, const struct spelling *name,
 			      login->info.generation == 1;
 	int file;
 
+	if (kernel == BLOOMGATE_LISTED && spares_accounts(login, name, match))
+		return DENIED_UNLESS_ACCOUNT;
 	if (kernel >= 0 && !unloaded)
 		return kernel;
 	file = denied_search(login->options.file, name->text, name->length,
@@ -60,14 +75,19 @@ static bool is_final(int verdict)
 }
 
 /* Of a name as typed and as resolved, either is enough to deny. */
-static int ask_next(const struct login *login, enum spelling_kind kind,
-		    int so_far, struct bloomgate_match *match)
+static int ask_next(struct login *login, enum spelling_kind kind, int so_far,
+		    struct bloomgate_match *match)
 {
 	const struct spelling *name = &login->spellings[kind];
+	int verdict;
 
 	if (is_final(so_far) || !name->length)
 		return so_far;
-	return ask(login, name, match) ?: so_far;
+	verdict = ask(login, name, match);
+	if (verdict != DENIED_UNLESS_ACCOUNT)
+		return verdict ?: so_far;
+	account_resolve(login);
+	return login->is_account ? so_far : BLOOMGATE_LISTED;
 }
 
 enum bloomgate_verdict verdict_on_name(struct login *login,

@@ -23,8 +23,8 @@ static struct keys *find_record(const struct config_set *set,
 		return NULL;
 	if (set->type == BLOOMGATE_TYPE_ADDRESS)
 		return list->local ? NULL : &findings->left_out;
-	return list->downloaded && !list->local ? &findings->left_out :
-						  &findings->denied;
+	return config_spares_accounts(list) ? &findings->left_out :
+					      &findings->denied;
 }
 
 const struct keys *plan_protect(const struct config_set *set,

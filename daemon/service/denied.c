@@ -7,8 +7,10 @@
 #include "keys/keys.h"
 #include "lib/denied.h"
 #include "service/kernel.h"
+#include "service/mirror.h"
 #include "service/problems.h"
 #include "service/record.h"
+#include "service/state.h"
 #include "service/task.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -18,6 +20,7 @@ static bool known_empty;
 struct writing {
 	struct denied_writer *writer;
 	const struct kernel_set *set;
+	const struct config *config;
 	uint32_t lists[BLOOMGATE_MAX_LISTS];
 	json_t *owners; /* each one's handle, by name */
 };
@@ -25,6 +28,17 @@ struct writing {
 static bool allows(const struct kernel_set *set)
 {
 	return set->policy.action == BLOOMGATE_ACTION_ALLOW;
+}
+
+/* plan_protect() cannot see the accounts that a directory does not enumerate. */
+static uint32_t add_source(const struct writing *writing, const char *name,
+			   bool spares_accounts)
+{
+	const enum denied_effect denial =
+		spares_accounts ? DENIED_SPARES_ACCOUNTS : DENIED_DENIES;
+
+	return denied_source(writing->writer, writing->set->name, name,
+			     allows(writing->set) ? DENIED_ALLOWS : denial);
 }
 
 static bool concerns_pam(const struct kernel_set *set)
@@ -57,9 +71,10 @@ static int add_ban(const struct netlink_ban *ban, void *context)
 	json_t *handle = json_object_get(writing->owners, ban->owner);
 
 	if (!handle) {
-		handle = json_integer(denied_source(writing->writer, ban->set,
-						    ban->owner,
-						    allows(writing->set)));
+		handle = json_integer(
+			add_source(writing, ban->owner,
+				   !strcmp(ban->owner, MIRROR_OWNER) &&
+					   !writing->config->crowdsec.local));
 		if (json_object_set_new(writing->owners, ban->owner, handle))
 			return -ENOMEM;
 	}
@@ -70,17 +85,21 @@ static int add_ban(const struct netlink_ban *ban, void *context)
 }
 
 static int add_set(struct kernel *kernel, struct denied_writer *writer,
-		   const struct kernel_set *set)
+		   const struct config *config, const struct kernel_set *set)
 {
 	json_auto_t *owners = json_object();
-	struct writing writing = { writer, set, .owners = owners };
+	struct writing writing = { writer, set, config, .owners = owners };
 	int err;
 
 	if (set->policy.bloom)
 		denied_add_bloom(writer, set->name, allows(set), &set->bloom);
-	for (size_t i = 0; !set->policy.bloom && i < set->list_count; i++)
-		writing.lists[i] = denied_source(
-			writer, set->name, set->lists[i].name, allows(set));
+	for (size_t i = 0; !set->policy.bloom && i < set->list_count; i++) {
+		const char *name = set->lists[i].name;
+		const struct config_list *list = config_find_list(config, name);
+
+		writing.lists[i] = add_source(
+			&writing, name, list && config_spares_accounts(list));
+	}
 	err = netlink_get_entries(kernel->link, set->name, add_chunk, &writing);
 	if (err || set->policy.bloom)
 		return err;
@@ -93,6 +112,7 @@ static int write_file(struct kernel *kernel, const struct kernel_sets *sets,
 {
 	const struct path *path = context;
 	struct denied_writer *writer;
+	struct state *state;
 	bool empty = true;
 	int err = 0;
 
@@ -100,10 +120,13 @@ static int write_file(struct kernel *kernel, const struct kernel_sets *sets,
 		empty = empty && !concerns_pam(&sets->items[i]);
 	if (empty && known_empty)
 		return 0;
+	state = state_current();
 	writer = denied_begin(path->text);
 	for (size_t i = 0; !err && i < sets->count; i++)
 		if (concerns_pam(&sets->items[i]))
-			err = add_set(kernel, writer, &sets->items[i]);
+			err = add_set(kernel, writer, state->config,
+				      &sets->items[i]);
+	state_put(state);
 	if (err)
 		denied_abort(writer);
 	else

@@ -152,6 +152,33 @@ test_odd_names_and_aliases() {
 	assert_logged 'list=denied user=m.allory'
 }
 
+test_a_download_denies_no_account_of_a_directory() {
+	export LD_LIBRARY_PATH=$BUILD/tests/system
+	sed -i 's/^passwd:.*/& alias/' /etc/nsswitch.conf
+	defer sed -i 's/ alias$//' /etc/nsswitch.conf
+	printf '%s\n' ldap-{ann,kept,banned} guess >feed
+	echo ldap-kept >>denied.txt
+	busybox httpd -f -p 127.0.0.1:8080 &
+	defer end_process $!
+	sed -i '1i [list feed]\nfrom = http://127.0.0.1:8080/feed\nset = users' bloomgate.conf
+	wait_for busybox wget -qO /dev/null http://127.0.0.1:8080/feed
+	expect 0 bloomgate reload
+	wait_for bloomgate query --names ldap-ann
+	expect 0 bloomgate add --names ldap-banned
+	assert_passes ldap-ann
+	assert_denied guess ldap-kept ldap-banned
+
+	sed -i '1a local = yes' bloomgate.conf
+	expect 0 bloomgate reload
+	assert_denied ldap-ann
+	sed -i 2d bloomgate.conf
+	expect 0 bloomgate reload
+	stop_daemon
+	unload_module
+	assert_passes ldap-ann
+	assert_denied guess ldap-kept ldap-banned
+}
+
 banned() {
 	bloomgate show block | cut -f 1 | sort | xargs
 }

@@ -49,11 +49,18 @@ static void add_bloom(struct denied_writer *writer, const char *set,
 static int write_sample(void **state)
 {
 	struct denied_writer *writer = denied_begin(DENIED_FILE);
-	const uint32_t list = denied_source(writer, "users", "mine", false);
-	const uint32_t bans = denied_source(writer, "users", "jail", false);
-	const uint32_t staff = denied_source(writer, "staff", "hr", true);
+	const uint32_t list =
+		denied_source(writer, "users", "mine", DENIED_DENIES);
+	const uint32_t bans =
+		denied_source(writer, "users", "jail", DENIED_DENIES);
+	const uint32_t staff =
+		denied_source(writer, "staff", "hr", DENIED_ALLOWS);
+	const uint32_t feed =
+		denied_source(writer, "users", "feed", DENIED_SPARES_ACCOUNTS);
 
 	(void)state;
+	add(writer, feed, "pi", 0);
+	add(writer, bans, "pi", 100);
 	add(writer, list, "root", 0);
 	add(writer, bans, "root", 100);
 	add(writer, bans, "guest", 100);
@@ -81,6 +88,8 @@ static void bans_end_one_by_one(void **state)
 	(void)state;
 	assert_int_equal(search("guest", 4999999999), BLOOMGATE_LISTED);
 	assert_int_equal(search("guest", 5000000000), BLOOMGATE_ABSENT);
+	assert_int_equal(search("pi", 99), BLOOMGATE_LISTED);
+	assert_int_equal(search("pi", 100), DENIED_UNLESS_ACCOUNT);
 	assert_int_equal(search("admin", 99), BLOOMGATE_ALLOWED);
 	assert_int_equal(search("admin", 100), BLOOMGATE_LISTED);
 }
@@ -100,7 +109,8 @@ static void files_of_any_size_hold_just_their_names(void **state)
 	(void)state;
 	for (int count = 0; count < 10000; count = 3 * count + 1) {
 		struct denied_writer *writer = denied_begin(DENIED_FILE);
-		const uint32_t list = denied_source(writer, "s", "l", false);
+		const uint32_t list =
+			denied_source(writer, "s", "l", DENIED_DENIES);
 
 		for (int i = 0; i < count; i++) {
 			sprintf(name, "u%d", i);
