@@ -7,9 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "config/parser.h"
+#include "keys/unreadable.h"
 
 static bool fail(struct parser *parser, const char *path, const char *cause)
 {
@@ -40,14 +42,18 @@ static bool copy_text(struct parser *parser, const char *path, FILE *file,
 
 static bool add_file(struct parser *parser, const char *path, FILE *text)
 {
+	struct stat status;
 	FILE *file;
 	bool good;
 
 	if (strchr(path, CONFIG_FILE_SEPARATOR))
 		return fail(parser, path, "a control character in the path");
+	/* Opening it would wait for a writer. */
+	if (!stat(path, &status) && S_ISFIFO(status.st_mode))
+		return fail(parser, path, "this is a pipe, not a file");
 	file = fopen(path, "re");
 	if (!file)
-		return fail(parser, path, strerror(errno));
+		return fail(parser, path, unreadable(errno).text);
 	fprintf(text, "%c%s%c", CONFIG_FILE_SEPARATOR, path,
 		CONFIG_FILE_SEPARATOR);
 	good = copy_text(parser, path, file, text);
@@ -72,7 +78,7 @@ static bool add_conf_d(struct parser *parser, const char *main_path, FILE *text)
 	count = scandir(directory, &entries, is_conf, alphasort);
 	if (count < 0)
 		return errno == ENOENT ||
-		       fail(parser, directory, strerror(errno));
+		       fail(parser, directory, unreadable(errno).text);
 	for (int i = 0; i < count; i++) {
 		snprintf(path, sizeof(path), "%s/%s", directory,
 			 entries[i]->d_name);

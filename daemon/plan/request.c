@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "keys/escape.h"
+#include "keys/unreadable.h"
 #include "plan/plan.h"
 
 static int add_source(struct plan_request *request, const char *path)
@@ -57,8 +58,8 @@ int plan_request(const struct config *config, const struct config_list *list,
 
 		if (err) {
 			snprintf(request->error, sizeof(request->error),
-				 "%.400s: %s", escaped(list->from.items[i]),
-				 strerror(-err));
+				 "%.340s: %s", escaped(list->from.items[i]),
+				 unreadable(-err).text);
 			return err;
 		}
 	}

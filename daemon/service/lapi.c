@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "keys/unreadable.h"
 #include "keys/text.h"
 #include "service/download.h"
 
@@ -62,7 +63,8 @@ static int read_key(const char *path, char header[HEADER_SIZE],
 
 	if (!file)
 		return fail_with(failure, -EIO,
-				 "cannot read the key file %s: %m", path);
+				 "cannot read the key file %s: %s", path,
+				 unreadable(errno).text);
 	key.end += fread(bytes, 1, sizeof(bytes), file);
 	whole = feof(file);
 	fclose(file);

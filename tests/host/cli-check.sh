@@ -107,7 +107,8 @@ test_what_is_no_config_is_named() {
 	echo '[list a]' | iconv -t UTF-16 >c.conf
 	expect 2 bloomgate check c.conf
 	assert_contains "$err" 'save it as UTF-8'
-	expect 2 bloomgate check <(yes '# endless')
+	head -c 5M < <(yes '# and so on') >c.conf
+	expect 2 bloomgate check c.conf
 	assert_contains "$err" 'limit of 4 MiB'
 }
 
@@ -119,6 +120,22 @@ test_the_examples_in_the_manual_are_valid() {
 	touch {office,candidate,users,countries/de-v4,countries/de-v6}.txt
 	for example in example*.conf; do
 		expect 0 bloomgate check "$example"
+	done
+}
+
+test_a_file_that_cannot_be_read_is_explained() {
+	local user=(env)
+
+	mkfifo pipe
+	expect 2 bloomgate check pipe
+	assert_contains "$err" 'a pipe, not a file'
+
+	((UID)) || user=(setpriv --bounding-set '-dac_override,-dac_read_search')
+	printf '[list a]\nfrom = secret\n' >conf
+	install -m 0 conf secret
+	for config in conf secret; do
+		expect 2 "${user[@]}" bloomgate check "$config"
+		assert_contains "$out$err" 'secret: Permission denied; make it, and the directories above it, readable by the user'
 	done
 }
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "keys/escape.h"
+#include "keys/unreadable.h"
 
 static int refuse(const struct open_source *source, int err, const char *cause,
 		  char error[READER_TEXT_SIZE])
@@ -42,8 +43,9 @@ int source_open(struct open_source *opened, const struct reader_source *source,
 	opened->file = is_stdin ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
 				  open(source->path,
 				       O_RDONLY | O_CLOEXEC | O_NOCTTY | flags);
-	if (opened->file < 0)
-		return refuse(opened, -errno, strerror(errno), error);
+	err = opened->file < 0 ? -errno : 0;
+	if (err)
+		return refuse(opened, err, unreadable(-err).text, error);
 	err = check_kind(opened, source->copy, error);
 	if (err) {
 		close(opened->file);
