@@ -96,6 +96,15 @@ test_a_permanent_ipv6_ban_is_widened() {
 	assert_answered 2001:db8:5::ffff
 }
 
+test_a_ban_that_could_not_be_widened_is_lifted() {
+	ip address add 2001:db8:7::1/128 dev lo
+	defer ip address del 2001:db8:7::1/128 dev lo
+	fail2ban-client set wide banip 2001:db8:7::2
+	wait_for is_banned wide 2001:db8:7::2 0 0
+	fail2ban-client set wide unbanip 2001:db8:7::2
+	assert_lacks "$(bans wide)" 2001:db8:7:
+}
+
 test_dockers_gateway_is_not_banned() {
 	fail2ban-client set manual banip 172.17.0.1 2001:db8:6::1
 	wait_for is_banned manual 2001:db8:6::1 1 3600
