@@ -9,6 +9,7 @@
 #include "cli/report.h"
 
 #define MODULES "/lib/modules/"
+#define OLDEST_KERNEL "6.1"
 
 /* A removed kernel often leaves its directory of modules behind. */
 static bool has_image(const char *version)
@@ -38,6 +39,17 @@ static bool has_module(const char *version)
 	return found;
 }
 
+static json_t *describe(const char *version)
+{
+	if (strverscmp(version, OLDEST_KERNEL) < 0)
+		return json_sprintf(
+			"kernel %s is too old for the bloomgate module, and would boot unprotected: remove it",
+			version);
+	return json_sprintf(
+		"kernel %s has no bloomgate module, and would boot unprotected: install its headers and run `dkms autoinstall -k %s`",
+		version, version);
+}
+
 void warn_of_bare_kernels(json_t *warnings)
 {
 	glob_t directories;
@@ -48,11 +60,7 @@ void warn_of_bare_kernels(json_t *warnings)
 		const char *version = directories.gl_pathv[i] + strlen(MODULES);
 
 		if (has_image(version) && !has_module(version))
-			json_array_append_new(
-				warnings,
-				json_sprintf(
-					"kernel %s has no bloomgate module, and would boot unprotected: install its headers and run `dkms autoinstall -k %s`",
-					version, version));
+			json_array_append_new(warnings, describe(version));
 	}
 	globfree(&directories);
 }

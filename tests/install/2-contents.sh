@@ -58,6 +58,19 @@ test_the_sandbox_allows_downloads_lists_anywhere_and_metrics() {
 	wait_for is_logged "$LISTED"
 }
 
+test_a_file_that_only_root_can_read_is_explained() {
+	local file
+
+	defer bloomgate reload
+	for file in /etc/bloomgate/{block,bloomgate.conf}; do
+		chmod 600 "$file"
+		run bloomgate reload
+		chmod 644 "$file"
+		assert_equal "$status" 2
+		assert_contains "$err" "$file: Permission denied; make it, and the directories above it, readable by the user bloomgate"
+	done
+}
+
 is_logged() {
 	[[ $(journalctl -b -u bloomgate) == *"$1"* ]]
 }
@@ -94,10 +107,11 @@ test_manual_help_and_completion_are_there() {
 }
 
 test_status_warns_of_a_kernel_without_the_module() {
-	mkdir -p /lib/modules/6.99.0/kernel
-	touch /boot/vmlinuz-6.99.0 /lib/modules/6.99.0/modules.dep
-	defer rm -r /boot/vmlinuz-6.99.0 /lib/modules/6.99.0
+	mkdir -p /lib/modules/{5.10.0,6.99.0}/kernel
+	touch /boot/vmlinuz-{5.10.0,6.99.0} /lib/modules/6.99.0/modules.dep
+	defer rm -r /boot/vmlinuz-{5.10.0,6.99.0} /lib/modules/{5.10.0,6.99.0}
 	run bloomgate status
+	assert_contains "$out$err" '5.10.0 is too old'
 	assert_equal "$(grep -c 'dkms autoinstall -k 6.99.0' <<<"$out$err")" 1
 }
 

@@ -17,4 +17,10 @@ test_it_keeps_edited_files_and_the_pam_profile() {
 	assert_denied mallory
 }
 
+test_the_new_module_can_take_over_without_a_reboot() {
+	systemctl stop bloomgate && rmmod bloomgate && systemctl start bloomgate
+	assert_dropped "$LISTED" "$BANNED"
+	assert_bans_kept
+}
+
 run_tests
