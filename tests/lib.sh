@@ -69,6 +69,13 @@ wait_for() {
 	done
 }
 
+# example PAGE TEXT: the block of code that holds TEXT.
+example() {
+	awk -v RS='```[a-z]*\n' -v text="$2" \
+		'NR % 2 == 0 && index($0, text) { print; found = 1 } END { exit !found }' \
+		"$ROOT/docs/$1.md"
+}
+
 need_feeds() {
 	[[ -d $FEEDS ]] || skip "no published lists in $FEEDS"
 }

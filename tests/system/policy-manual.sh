@@ -6,13 +6,6 @@
 # shellcheck source=tests/system/policy_lib.sh
 . "$(dirname "$0")/policy_lib.sh"
 
-# example PAGE TEXT: the block of code that holds TEXT.
-example() {
-	awk -v RS='```[a-z]*\n' -v text="$2" \
-		'NR % 2 == 0 && index($0, text) { print; found = 1 } END { exit !found }' \
-		"$ROOT/docs/$1.md"
-}
-
 run_example() {
 	example "$@" >example.sh
 	expect 0 sh -e <(sed "s|/etc/bloomgate|$ROUTER|" example.sh)
