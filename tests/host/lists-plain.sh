@@ -142,6 +142,7 @@ test_names_in_tables_and_records() {
 	merges 'de fr' --names --column country "$FIXTURES/names.csv"
 	gives '    120 root\n      7 John Smith\n      1 1234' '1234 john smith root' --names
 	gives 'country,login\nDE,root' root --names
+	gives 'login,country\n1001,DE\n1002,FR' '1001 1002' --names
 	gives 'user,500\nadmin,3' 'admin user' --names
 	gives 'root,toor\nadmin,1234' 'admin root' --names
 	gives 'Benutzer;Zahl\na;5\nb;4\nc;3\nd;2\n"e""f";1' 'a b c d e"f' --names

@@ -146,12 +146,12 @@ static size_t find_data(const struct scan *scan, const struct sample *sample,
 	return 0;
 }
 
-/* A header that plainly puts the names in a later column is believed. */
+/* A header that plainly puts the names in another column is believed. */
 static int prefer_titled(const struct row *titles, int column)
 {
 	if (is_login_title(row_cell(titles, column)))
 		return column;
-	for (int i = column; i < titles->count; i++)
+	for (int i = 0; i < titles->count; i++)
 		if (is_username_title(titles->cells[i]))
 			return i;
 	return column;
