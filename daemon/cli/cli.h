@@ -113,7 +113,6 @@ int must(int result);
 /* Dies of NULL, as from a failed allocation, or returns @pointer. */
 void *must_have(void *pointer);
 
-struct reader *start_reader(void);
 /*
  * Reads @paths with the options --column and --only, on top of @request. Says
  * which lines were rejected, and dies if the files are no list.

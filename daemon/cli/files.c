@@ -5,17 +5,6 @@
 #include "cli/cli.h"
 #include "config/units.h"
 
-struct reader *start_reader(void)
-{
-	struct reader *reader = reader_start();
-
-	if (!reader)
-		die("cannot start " READER_PROGRAM
-		    ", which belongs beside this program: %s",
-		    strerror(errno));
-	return reader;
-}
-
 static void say_rejects(const struct reader_report *report)
 {
 	for (size_t i = 0; i < report->rejected && i < READER_MAX_REJECTS; i++)
@@ -31,7 +20,7 @@ void read_files(const struct invocation *call, const char *const *paths,
 {
 	struct reader_source *sources =
 		must_have(calloc(count, sizeof(*sources)));
-	struct reader *reader = start_reader();
+	struct reader *reader = must_have(reader_start());
 	int err;
 
 	for (size_t i = 0; i < count; i++)

@@ -281,7 +281,7 @@ json_t *survey_config(const struct config *config, bool download)
 {
 	struct survey survey = { .config = config,
 				 .download = download,
-				 .reader = start_reader(),
+				 .reader = must_have(reader_start()),
 				 .problems = json_array() };
 	const int err = host_read(&survey.host);
 	json_t *sets = json_array();

@@ -13,7 +13,8 @@ struct handle {
 	uint32_t offset;
 };
 
-int name_compare(const struct bloomgate_name *a, const struct bloomgate_name *b)
+static int name_compare(const struct bloomgate_name *a,
+			const struct bloomgate_name *b)
 {
 	const int order = memcmp(a->text, b->text,
 				 name_length(a->last < b->last ? a : b));

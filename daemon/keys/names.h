@@ -16,9 +16,6 @@ static inline struct bloomgate_name *names_at(const struct buffer *names,
 	return (struct bloomgate_name *)((char *)names->data + offset);
 }
 
-int name_compare(const struct bloomgate_name *a,
-		 const struct bloomgate_name *b);
-
 size_t names_count(const struct buffer *names);
 bool names_are_valid(const struct buffer *names, bool merged);
 

@@ -229,28 +229,14 @@ void labelled_free(struct labelled *labelled)
 	*labelled = (struct labelled){ 0 };
 }
 
-static int merge_or_free(struct keys *keys, int err)
-{
-	if (!err)
-		err = keys_merge(keys);
-	if (err)
-		keys_free(keys);
-	return err;
-}
-
-int union_all(const struct keys *const lists[], size_t count, struct keys *out)
-{
-	int err = 0;
-
-	*out = (struct keys){ 0 };
-	for (size_t i = 0; !err && i < count; i++)
-		err = keys_append(out, lists[i]);
-	return merge_or_free(out, err);
-}
-
 int union_shared(const struct keys *const lists[], size_t count,
 		 struct keys *out)
 {
-	return merge_or_free(out, sweep_keys((struct lists){ lists, count },
-					     false, out));
+	const int err =
+		sweep_keys((struct lists){ lists, count }, false, out) ?:
+			keys_merge(out);
+
+	if (err)
+		keys_free(out);
+	return err;
 }

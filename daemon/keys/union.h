@@ -24,8 +24,7 @@ int union_label(const struct keys *const lists[], size_t count,
 		struct labelled *out);
 void labelled_free(struct labelled *labelled);
 
-/* The merged keys that at least one of @lists holds; and at least two. */
-int union_all(const struct keys *const lists[], size_t count, struct keys *out);
+/* The merged keys that at least two of @lists hold. */
 int union_shared(const struct keys *const lists[], size_t count,
 		 struct keys *out);
 

@@ -113,9 +113,6 @@ struct reader_response {
 struct reader *reader_start(void);
 void reader_stop(struct reader *reader);
 
-/* From any thread, before reader_stop(): fails this call and later ones. */
-void reader_cancel(struct reader *reader);
-
 /* Whom readers run as: "bloomgate" or else "nobody" for root, or the caller. */
 uid_t reader_uid(void);
 

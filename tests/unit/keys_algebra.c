@@ -215,22 +215,17 @@ static void the_first_list_to_hold_a_key_labels_it(void **state)
 	}
 }
 
-static void many_lists_unite_and_share(void **state)
+static void many_lists_share(void **state)
 {
-	bool any[CELLS], shared[CELLS];
+	bool shared[CELLS];
 	struct keys out;
 	size_t first;
 
 	(void)state;
 	for (size_t count = 0; count < ROUNDS; count++) {
 		make_lists(count, 2 + 900 / (count + 1));
-		for (size_t i = 0; i < CELLS; i++) {
-			any[i] = holders_of(i, &first) > 0;
+		for (size_t i = 0; i < CELLS; i++)
 			shared[i] = holders_of(i, &first) > 1;
-		}
-		assert_false(union_all(all_keys, count, &out));
-		assert_holds(&out, any);
-		keys_free(&out);
 		assert_false(union_shared(all_keys, count, &out));
 		assert_holds(&out, shared);
 		keys_free(&out);
@@ -287,7 +282,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(two_lists_merge_subtract_and_intersect),
 		cmocka_unit_test(the_first_list_to_hold_a_key_labels_it),
-		cmocka_unit_test(many_lists_unite_and_share),
+		cmocka_unit_test(many_lists_share),
 		cmocka_unit_test(the_sort_agrees_with_qsort),
 		cmocka_unit_test(damaged_keys_are_noticed),
 	};

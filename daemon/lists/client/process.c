@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -15,8 +14,6 @@
 #include "keys/escape.h"
 
 struct reader {
-	pthread_mutex_t lock; /* against reader_cancel() */
-	bool cancelled;
 	const char *program; /* that the last call needed */
 	int socket; /* -1 while there is no process */
 	pid_t pid;
@@ -93,16 +90,11 @@ static int launch(struct reader *reader)
 /* A reader exits when its socket closes; we may lack the right to kill it. */
 static void finish(struct reader *reader)
 {
-	int socket;
-
-	pthread_mutex_lock(&reader->lock);
-	socket = reader->socket;
-	reader->socket = -1;
-	pthread_mutex_unlock(&reader->lock);
-	if (socket < 0)
+	if (reader->socket < 0)
 		return;
-	shutdown(socket, SHUT_RDWR);
-	close(socket);
+	shutdown(reader->socket, SHUT_RDWR);
+	close(reader->socket);
+	reader->socket = -1;
 	TEMP_FAILURE_RETRY(waitpid(reader->pid, NULL, 0));
 }
 
@@ -111,8 +103,7 @@ struct reader *reader_start(void)
 	struct reader *reader = malloc(sizeof(*reader));
 
 	if (reader)
-		*reader = (struct reader){ .lock = PTHREAD_MUTEX_INITIALIZER,
-					   .program = READER_PROGRAM,
+		*reader = (struct reader){ .program = READER_PROGRAM,
 					   .socket = -1 };
 	return reader;
 }
@@ -124,15 +115,6 @@ void reader_stop(struct reader *reader)
 	free(reader);
 }
 
-void reader_cancel(struct reader *reader)
-{
-	pthread_mutex_lock(&reader->lock);
-	reader->cancelled = true;
-	if (reader->socket >= 0)
-		shutdown(reader->socket, SHUT_RDWR);
-	pthread_mutex_unlock(&reader->lock);
-}
-
 int process_socket(struct reader *reader, const char *program)
 {
 	int err = 0;
@@ -140,12 +122,8 @@ int process_socket(struct reader *reader, const char *program)
 	if (strcmp(reader->program, program) != 0)
 		finish(reader);
 	reader->program = program;
-	pthread_mutex_lock(&reader->lock);
-	if (reader->cancelled)
-		err = -ECANCELED;
-	else if (reader->socket < 0)
+	if (reader->socket < 0)
 		err = launch(reader);
-	pthread_mutex_unlock(&reader->lock);
 	return err ? err : reader->socket;
 }
 
@@ -166,12 +144,8 @@ static const char *explain(int err)
 int process_abandon(struct reader *reader, int err,
 		    char error[READER_TEXT_SIZE])
 {
-	pthread_mutex_lock(&reader->lock);
-	if (reader->cancelled)
-		err = -ECANCELED;
 	if (reader->socket >= 0)
 		kill(reader->pid, SIGKILL);
-	pthread_mutex_unlock(&reader->lock);
 	finish(reader);
 	if (!*error)
 		snprintf(error, READER_TEXT_SIZE, "%s failed: %s",

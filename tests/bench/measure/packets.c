@@ -102,7 +102,9 @@ static void draw_policy(const struct keys *list, struct policy *policy)
 	gate_label(list, LISTS, &policy->lists);
 	draw_bans(list, policy);
 	draw_allowed(list, &policy->allowed);
-	must(union_all(parts, COUNT_OF(parts), &policy->held));
+	for (size_t i = 0; i < COUNT_OF(parts); i++)
+		must(keys_append(&policy->held, parts[i]));
+	must(keys_merge(&policy->held));
 	must(keys_subtract(&policy->held, &policy->allowed, &policy->dropped));
 }
 
