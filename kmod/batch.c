@@ -12,86 +12,123 @@
 
 #define HANDFUL 16U
 
-struct slot {
-	struct bg_key key;
-	u32 seconds;
+union slot {
+	struct bloomgate_key given;
+	struct {
+		struct bg_key key;
+		u32 seconds;
+	};
+};
+
+/* It is smaller when its names are long, and one key when that needs a match. */
+struct handful {
+	u32 count;
+	s32 results[HANDFUL]; /* 0 for a key that is yet to be dealt with */
+	union slot slots[HANDFUL];
+	u8 names[BLOOMGATE_MAX_NAME];
 	struct bloomgate_match match;
-	u8 name[BLOOMGATE_MAX_NAME];
 };
 
 struct batch {
 	const struct bloomgate_request *request;
 	enum bg_verb verb;
 	bool admin;
+	bool out_of_memory; /* finding that out is too slow to do for each key */
 	u32 done; /* keys before this handful */
-	u32 count; /* in this handful */
-	s32 results[HANDFUL]; /* 0 for a key that is yet to be dealt with */
-	struct slot slots[];
 };
 
-static int import_name(struct slot *slot, const struct bloomgate_key *given)
+static int import_name(struct bg_key *key, const struct bloomgate_key *given,
+		       u8 **text)
 {
 	if (!given->length || get_unaligned_le64(given->addr + 8))
 		return -EINVAL;
 	if (given->length > BLOOMGATE_MAX_NAME)
 		return -ENAMETOOLONG;
-	if (copy_from_user(slot->name, u64_to_user_ptr(given->name),
-			   given->length))
+	if (copy_from_user(*text, u64_to_user_ptr(given->name), given->length))
 		return -EFAULT;
-	slot->key = bg_key_name(slot->name, given->length);
+	*key = bg_key_name(*text, given->length);
+	*text += given->length;
 	return 0;
 }
 
-static int import_key(struct slot *slot, const struct bloomgate_key *given,
-		      enum bg_verb verb)
+static int import_address(struct bg_key *key, const struct bloomgate_key *given)
 {
+	struct bg_addr addr = bg_addr_read(given->addr);
+	struct bg_addr mask = bg_netmask(given->length);
+	bool ipv6 = given->type == BLOOMGATE_KEY_IPV6;
+
+	if ((!ipv6 && given->type != BLOOMGATE_KEY_IPV4) ||
+	    given->length > (ipv6 ? 128 : 32) || addr.high & ~mask.high ||
+	    addr.low & ~mask.low)
+		return -EINVAL;
+	/* A ban on a mapped address would never meet that host's packets. */
+	if (ipv6 && !addr.high && addr.low >> 32 == 0xffff)
+		return -EINVAL;
+	*key = (struct bg_key){ .addr = addr,
+				.length = given->length,
+				.type = given->type };
+	return 0;
+}
+
+static int import_key(union slot *slot, enum bg_verb verb, u8 **text)
+{
+	const struct bloomgate_key given = slot->given;
 	int err;
 
-	if (given->reserved || (given->seconds && verb != BG_ADD))
+	if (given.reserved || (given.seconds && verb != BG_ADD))
 		return -EINVAL;
-	if (given->seconds > BLOOMGATE_MAX_SECONDS)
+	if (given.seconds > BLOOMGATE_MAX_SECONDS)
 		return -ERANGE;
-	slot->seconds = given->seconds;
-	if (given->type == BLOOMGATE_KEY_NAME)
-		return import_name(slot, given);
-	err = bg_key_from_prefix(&slot->key, given->type, given->addr,
-				 given->length);
+	slot->seconds = given.seconds;
+	if (given.type == BLOOMGATE_KEY_NAME)
+		return import_name(&slot->key, &given, text);
+	err = import_address(&slot->key, &given);
 	if (!err && verb == BG_QUERY && !bg_key_is_single(&slot->key))
 		return -EINVAL;
 	return err;
 }
 
-static int import_handful(struct batch *batch)
+static int import_handful(const struct batch *batch, struct handful *handful)
 {
+	const struct bloomgate_request *request = batch->request;
 	const struct bloomgate_key __user *keys =
-		u64_to_user_ptr(batch->request->keys);
-	struct bloomgate_key given[HANDFUL];
-	u32 i;
+		u64_to_user_ptr(request->keys);
+	u32 i, count = min(request->count - batch->done,
+			   request->matches ? 1 : HANDFUL);
+	u8 *text = handful->names;
 
-	batch->count = min(batch->request->count - batch->done, HANDFUL);
-	if (copy_from_user(given, keys + batch->done,
-			   batch->count * sizeof(*keys)))
+	if (copy_from_user(handful->slots, keys + batch->done,
+			   count * sizeof(*keys)))
 		return -EFAULT;
-	for (i = 0; i < batch->count; i++)
-		batch->results[i] =
-			import_key(&batch->slots[i], &given[i], batch->verb);
+	for (i = 0; i < count; i++) {
+		union slot *slot = &handful->slots[i];
+
+		if (text > handful->names &&
+		    slot->given.length >
+			    sizeof(handful->names) - (text - handful->names))
+			break;
+		handful->results[i] = import_key(slot, batch->verb, &text);
+	}
+	handful->count = i;
+	if (request->matches)
+		memset(&handful->match, 0, sizeof(handful->match));
 	return 0;
 }
 
-static int export_handful(const struct batch *batch)
+static int export_handful(const struct batch *batch,
+			  const struct handful *handful)
 {
 	struct bloomgate_match __user *matches =
 		u64_to_user_ptr(batch->request->matches);
 	s32 __user *results = u64_to_user_ptr(batch->request->results);
-	u32 i;
 
-	if (copy_to_user(results + batch->done, batch->results,
-			 batch->count * sizeof(*results)))
+	if (copy_to_user(results + batch->done, handful->results,
+			 handful->count * sizeof(*results)))
 		return -EFAULT;
-	for (i = 0; matches && i < batch->count; i++)
-		if (copy_to_user(matches + batch->done + i,
-				 &batch->slots[i].match, sizeof(*matches)))
-			return -EFAULT;
+	if (matches && handful->count &&
+	    copy_to_user(matches + batch->done, &handful->match,
+			 sizeof(*matches)))
+		return -EFAULT;
 	return 0;
 }
 
@@ -111,37 +148,58 @@ static void describe(struct bloomgate_match *match, const struct bg_set *set,
 }
 
 static int query(const struct batch *batch, const struct bg_ruleset *ruleset,
-		 const struct bg_set *set, struct slot *slot)
+		 const struct bg_set *named, const struct bg_key *key,
+		 struct bloomgate_match *match)
 {
-	bool enforced_only = batch->request->flags & BLOOMGATE_F_ENFORCED;
+	const struct bg_set *const *next = named ? &named :
+						   ruleset->by_precedence;
+	const struct bg_set *const *end =
+		next + (named ? 1 : ruleset->end - ruleset->sets);
+	int verdict = BLOOMGATE_ABSENT;
 	struct bg_hit hit;
-	int verdict;
 
-	if (!set)
-		verdict = bg_ruleset_query(ruleset, &slot->key, enforced_only,
-					   &set, &hit);
-	else if (enforced_only && !bg_ruleset_enforces(set))
-		return bg_set_takes(set, &slot->key) ? BLOOMGATE_ABSENT :
-						       -EPROTOTYPE;
-	else
-		verdict = bg_set_query(set, &slot->key, &hit);
-	if (verdict > BLOOMGATE_ABSENT && batch->request->matches)
-		describe(&slot->match, set, &hit, batch->admin);
+	for (; next < end; next++) {
+		const struct bg_set *set = *next;
+
+		if (!bg_set_takes(set, key) ||
+		    (batch->request->flags & BLOOMGATE_F_ENFORCED &&
+		     !bg_ruleset_enforces(set)))
+			continue;
+		if (bg_set_lookup(set, key, &hit)) {
+			if (batch->request->matches)
+				describe(match, set, &hit, batch->admin);
+			if (set->action == BLOOMGATE_ACTION_ALLOW)
+				return BLOOMGATE_ALLOWED;
+			return set->bloom ? BLOOMGATE_MAYBE : BLOOMGATE_LISTED;
+		}
+		if (set->bloom && set->flags & BLOOMGATE_SET_INCOMPLETE)
+			verdict = -EAGAIN;
+	}
 	return verdict;
 }
 
-static int change(const struct batch *batch, const struct bg_ruleset *ruleset,
-		  const struct bg_set *set, const struct slot *slot)
+static int change(struct batch *batch, const struct bg_ruleset *ruleset,
+		  const struct bg_set *set, const union slot *slot)
 {
 	const char *owner = batch->request->owner;
+	int result;
 
 	if (!set)
-		set = bg_ruleset_find(ruleset, bg_key_is_name(&slot->key) ?
-						       BG_SET_USERS :
-						       BG_SET_BLOCK);
+		set = bg_key_is_name(&slot->key) ? ruleset->users :
+						   ruleset->block;
 	if (batch->verb == BG_REMOVE)
-		return bg_set_remove(set, &slot->key, owner);
-	return bg_set_add(set, &slot->key, owner, slot->seconds);
+		return set->bloom ?
+			       -EOPNOTSUPP :
+			       bg_bans_remove(set->bans, &slot->key, owner);
+	if (set->bloom)
+		return slot->seconds && bg_key_is_single(&slot->key) ?
+			       -EOPNOTSUPP :
+			       bg_set_add_key_to_bloom(set, &slot->key);
+	if (batch->out_of_memory)
+		return -ENOMEM;
+	result = bg_bans_add(set->bans, &slot->key, owner, slot->seconds);
+	batch->out_of_memory = result == -ENOMEM;
+	return result;
 }
 
 /* Checked for each handful, since a reload may come between two of them. */
@@ -160,19 +218,19 @@ static int check_target(const struct batch *batch, const struct bg_set *set)
 	return 0;
 }
 
-static void prefetch_blocks(const struct batch *batch,
+static void prefetch_blocks(const struct handful *handful,
 			    const struct bg_bloom *bloom)
 {
 	u32 i;
 
-	for (i = 0; i < batch->count; i++)
-		if (!batch->results[i])
+	for (i = 0; i < handful->count; i++)
+		if (!handful->results[i])
 			bg_bloom_prefetch(bloom,
-					  bg_key_hash(&batch->slots[i].key,
+					  bg_key_hash(&handful->slots[i].key,
 						      &bloom->hasher));
 }
 
-static int serve_handful(struct batch *batch)
+static int serve_handful(struct batch *batch, struct handful *handful)
 {
 	const struct bg_ruleset *ruleset = bg_ruleset_get();
 	const char *name = batch->request->set;
@@ -183,40 +241,49 @@ static int serve_handful(struct batch *batch)
 
 	if (err && !batch->done)
 		return err;
-	if (!err && set && set->bloom && batch->count > 1)
-		prefetch_blocks(batch, set->bloom);
-	for (i = 0; i < batch->count; i++) {
-		struct slot *slot = &batch->slots[i];
-		s32 *result = &batch->results[i];
+	if (!err && set && set->bloom && handful->count > 1)
+		prefetch_blocks(handful, set->bloom);
+	for (i = 0; i < handful->count; i++) {
+		const union slot *slot = &handful->slots[i];
+		s32 *result = &handful->results[i];
 
-		if (batch->request->matches)
-			memset(&slot->match, 0, sizeof(slot->match));
 		if (*result || err)
 			*result = *result ?: err;
+		else if (set && !bg_set_takes(set, &slot->key))
+			*result = -EPROTOTYPE;
 		else if (batch->verb == BG_QUERY)
-			*result = query(batch, ruleset, set, slot);
+			*result = query(batch, ruleset, set, &slot->key,
+					&handful->match);
 		else
 			*result = change(batch, ruleset, set, slot);
 	}
 	return 0;
 }
 
-static int serve_handful_locked(struct batch *batch)
+static int run_handful(struct batch *batch)
 {
-	int err;
+	/* Nothing is read or copied out before it has been written. */
+	struct handful handful __uninitialized;
+	bool changing = batch->verb != BG_QUERY;
+	int err = import_handful(batch, &handful);
 
-	if (batch->verb == BG_QUERY) {
-		rcu_read_lock();
-		err = serve_handful(batch);
-		rcu_read_unlock();
+	if (err)
 		return err;
-	}
-	if (mutex_lock_killable(&bg_lock))
+	if (!changing)
+		rcu_read_lock();
+	else if (mutex_lock_killable(&bg_lock))
 		return -EINTR;
-	err = serve_handful(batch);
-	if (batch->done + batch->count == batch->request->count)
-		bg_events_send();
-	mutex_unlock(&bg_lock);
+	err = serve_handful(batch, &handful);
+	if (!changing) {
+		rcu_read_unlock();
+	} else {
+		if (batch->done + handful.count == batch->request->count)
+			bg_events_send();
+		mutex_unlock(&bg_lock);
+	}
+	if (!err)
+		err = export_handful(batch, &handful);
+	batch->done += handful.count;
 	return err;
 }
 
@@ -238,31 +305,20 @@ static int check_request(enum bg_verb verb,
 int bg_batch_run(enum bg_verb verb, const struct bloomgate_request *request,
 		 bool admin)
 {
+	struct batch batch = { .request = request,
+			       .verb = verb,
+			       .admin = admin };
 	int err = check_request(verb, request, admin);
-	struct batch *batch;
 
 	if (err)
 		return err;
-	batch = kmalloc(struct_size(batch, slots, min(request->count, HANDFUL)),
-			GFP_KERNEL);
-	if (!batch)
-		return -ENOMEM;
-	*batch = (struct batch){ .request = request,
-				 .verb = verb,
-				 .admin = admin };
-	for (;;) {
-		err = import_handful(batch)		  ?:
-			      serve_handful_locked(batch) ?:
-							    export_handful(batch);
-		batch->done += batch->count;
-		if (!err && batch->done < request->count &&
-		    fatal_signal_pending(current))
+	while (!(err = run_handful(&batch)) && batch.done < request->count) {
+		if (fatal_signal_pending(current)) {
 			err = -EINTR;
-		if (err || batch->done == request->count)
 			break;
+		}
 		cond_resched();
 	}
-	kfree(batch);
 
 	/* Cut short, so the last handful did not send them. */
 	if (err && verb != BG_QUERY && admin) {

@@ -17,6 +17,11 @@
 #include <linux/unaligned.h>
 #endif
 
+/* Missing from the first releases of 6.1. */
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 /* Backported, so test for the flag: the wrong one leaves a group open. */
 #ifndef GENL_MCAST_CAP_NET_ADMIN
 #define GENL_MCAST_CAP_NET_ADMIN GENL_UNS_ADMIN_PERM

@@ -145,7 +145,7 @@ static long device_ioctl(struct file *file, unsigned int given,
 {
 	void __user *pointer = (void __user *)address;
 	unsigned int command = recognise(given);
-	union argument argument;
+	union argument argument __uninitialized;
 	int err;
 
 	if (!command)

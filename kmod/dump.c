@@ -13,7 +13,7 @@
 
 struct progress {
 	struct bg_cursor cursor;
-	unsigned long position;
+	u64 position;
 	u32 generation; /* that the positions belong to */
 };
 
@@ -124,8 +124,10 @@ static int put_stats(struct sk_buff *skb, const struct bg_set *set)
 		stats.adds = set->bloom->adds;
 		stats.memory = set->bloom->shape.blocks * BLOOMGATE_BLOCK_BYTES;
 	} else {
-		stats.bans = bg_bans_count(set->bans);
-		stats.memory = set->snapshot.bytes + bg_bans_bytes(set->bans);
+		const struct bg_ban_table *table = bg_bans_table(set->bans);
+
+		stats.bans = set->bans->count;
+		stats.memory = set->snapshot.bytes + (table ? table->bytes : 0);
 	}
 	return nla_put(skb, BLOOMGATE_A_STATS, sizeof(stats), &stats);
 }
@@ -154,7 +156,7 @@ static int put_list_stats(struct sk_buff *skb,
 static int fill_set(struct sk_buff *skb, struct netlink_callback *cb,
 		    const struct bg_ruleset *ruleset)
 {
-	unsigned long position = progress_of(cb)->position++;
+	u64 position = progress_of(cb)->position++;
 	const struct bg_scope *scope;
 	const struct bg_set *set;
 
@@ -215,21 +217,19 @@ static bool put_ipv4(struct sk_buff *skb, const struct bg_ranges4 *table,
 }
 
 static bool put_ipv6(struct sk_buff *skb, const struct bg_ranges6 *table,
-		     unsigned long *position)
+		     u64 *position)
 {
-	struct bloomgate_range6 *range;
-	size_t room = room_in(skb) / sizeof(*range);
+	struct bloomgate_range6 range;
+	size_t room = room_in(skb) / sizeof(range);
 	struct nlattr *records = nla_nest_start_noflag(skb, BLOOMGATE_A_IPV6);
 
-	while (room-- && *position < table->count) {
-		range = skb_put(skb, sizeof(*range));
-		bg_ranges6_get(table, (*position)++, range);
-	}
+	while (room-- && bg_ranges6_next(table, position, &range))
+		skb_put_data(skb, &range, sizeof(range));
 	return end_records(skb, records);
 }
 
 static bool put_names(struct sk_buff *skb, const struct bg_names *table,
-		      unsigned long *offset)
+		      u64 *offset)
 {
 	size_t start = *offset, limit = start + room_in(skb);
 
@@ -246,7 +246,7 @@ static bool put_names(struct sk_buff *skb, const struct bg_names *table,
 }
 
 static bool put_bits(struct sk_buff *skb, const struct bg_bloom *bloom,
-		     unsigned long *block)
+		     u64 *block)
 {
 	u32 first = *block;
 	u32 count = min_t(u32, bloom->shape.blocks - first,
@@ -287,19 +287,20 @@ int bg_dump_entries(struct sk_buff *skb, struct netlink_callback *cb)
 
 /* Those from *@next on that hold @key, or all if that is NULL. */
 static bool put_bans(struct sk_buff *skb, struct bg_bans *bans,
-		     const struct bg_key *key, unsigned long *next)
+		     const struct bg_key *key, u64 *next)
 {
 	struct nlattr *records = nla_nest_start_noflag(skb, BLOOMGATE_A_BANS);
-	const struct bg_ban *ban;
-	unsigned long id;
+	const struct bg_ban_table *table = bg_bans_table(bans);
+	struct bg_ban *ban;
 
-	xa_for_each_start(&bans->by_id, id, ban, *next) {
-		if ((!key || bg_key_holds(&ban->key, key)) &&
+	bg_for_each_ban(ban, table, *next) {
+		const struct bg_claim claim = bg_ban_claim(table, ban);
+
+		if ((!key || bg_key_holds(claim.key, key)) &&
 		    !bg_ban_is_over(ban) &&
-		    !bg_ban_record_put(skb, ban, BLOOMGATE_UNCHANGED))
+		    !bg_ban_record_put(skb, &claim, BLOOMGATE_UNCHANGED))
 			break;
-		*next = id + 1;
-		bg_yield(id);
+		*next = claim.serial + 1;
 	}
 	return end_records(skb, records);
 }

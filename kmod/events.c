@@ -13,17 +13,16 @@ static struct {
 } pending;
 
 /* Appends a struct bloomgate_ban to @skb, if it fits. */
-bool bg_ban_record_put(struct sk_buff *skb, const struct bg_ban *ban,
+bool bg_ban_record_put(struct sk_buff *skb, const struct bg_claim *ban,
 		       enum bloomgate_change change)
 {
 	bool ended = change == BLOOMGATE_REMOVED || change == BLOOMGATE_EXPIRED;
 	size_t owner_size = strlen(ban->owner) + 1;
 	struct bloomgate_ban record = {
-		.size = ALIGN(sizeof(record) + owner_size +
-				      bg_key_size(&ban->key),
-			      8),
-		.length = ban->key.length,
-		.type = ban->key.type,
+		.size = ALIGN(
+			sizeof(record) + owner_size + bg_key_size(ban->key), 8),
+		.length = ban->key->length,
+		.type = ban->key->type,
 		.change = change,
 		.owner_length = owner_size - 1,
 	};
@@ -32,12 +31,11 @@ bool bg_ban_record_put(struct sk_buff *skb, const struct bg_ban *ban,
 	if (skb_tailroom(skb) < record.size)
 		return false;
 	if (!ended)
-		record.msecs =
-			bg_deadline_left(bg_ban_deadline(ban), NSEC_PER_MSEC);
+		record.msecs = bg_deadline_left(ban->deadline, NSEC_PER_MSEC);
 	to = skb_put_zero(skb, record.size);
 	memcpy(to, &record, sizeof(record));
 	memcpy(to + sizeof(record), ban->owner, owner_size);
-	bg_key_write(&ban->key, to + sizeof(record) + owner_size);
+	bg_key_write(ban->key, to + sizeof(record) + owner_size);
 	return true;
 }
 
@@ -71,13 +69,12 @@ static bool start_message(const char *set, u32 pid)
 	return true;
 }
 
-void bg_event_ban(const char *set, const struct bg_ban *ban,
-		  enum bloomgate_change change)
+void bg_events_gather(const char *set, const struct bg_claim *ban,
+		      enum bloomgate_change change)
 {
 	u32 pid = change == BLOOMGATE_EXPIRED ? 0 : task_tgid_nr(current);
 
-	if (pending.stopped ||
-	    !genl_has_listeners(&bg_family, &init_net, BG_GROUP_BANS))
+	if (pending.stopped)
 		return;
 	if (pending.skb && pending.pid == pid && !strcmp(pending.set, set) &&
 	    bg_ban_record_put(pending.skb, ban, change))

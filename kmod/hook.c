@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The verdict on packets. Nearly all of them are cleared by the Bloom fronts in
- * first_suspect(), without a call; only the rest pay for policies, in judge().
+ * next_suspect(), without a call; only the rest pay for policies, in judge().
  */
 #include <linux/netfilter.h>
 #include <linux/netfilter_ipv4.h>
@@ -17,13 +17,37 @@
 /* After conntrack; before DNAT, and before any rule that may test our mark. */
 #define PRIORITY (NF_IP_PRI_CONNTRACK + 10)
 
-static __always_inline bool applies(const struct bg_set *set,
-				    struct bg_packet *packet)
+/* A set that the fronts have not ruled out. */
+struct suspect {
+	const struct bg_set *set;
+	enum bg_suspicion suspicion; /* BG_CLEARED if it has no fronts to ask */
+};
+
+/* The first from @set on that might act on this peer, if any. */
+static __always_inline struct suspect
+next_suspect(const struct bg_ruleset *ruleset, const struct bg_set *set,
+	     const struct bg_key *peer, u8 direction)
 {
-	return set->directions & packet->direction &&
-	       (!bg_scope_is_limited(&set->scope) ||
-		bg_scope_covers(&set->scope, packet,
-				set->action == BLOOMGATE_ACTION_ALLOW));
+	for (; set < ruleset->allowing; set++) {
+		enum bg_suspicion suspicion;
+
+		if (unlikely(!(set->directions & direction)))
+			continue;
+		if (unlikely(set->unscreened))
+			return (struct suspect){ set, BG_CLEARED };
+		suspicion = bg_set_screen(set, peer);
+		if (unlikely(suspicion))
+			return (struct suspect){ set, suspicion };
+	}
+	return (struct suspect){};
+}
+
+static __always_inline bool is_in_scope(const struct bg_set *set,
+					struct bg_packet *packet)
+{
+	return likely(!bg_scope_is_limited(&set->scope)) ||
+	       bg_scope_covers(&set->scope, packet,
+			       set->action == BLOOMGATE_ACTION_ALLOW);
 }
 
 /* From lists, that is; never from bans. */
@@ -36,19 +60,25 @@ static __always_inline bool is_excused(const struct bg_set *set,
 	return bg_spare_is_on() && bg_spare_covers(packet);
 }
 
-static __always_inline bool matches(const struct bg_set *set,
+static __always_inline bool matches(struct suspect suspect,
 				    struct bg_packet *packet,
 				    const struct bg_key *peer,
 				    struct bg_hit *hit)
 {
-	bool held = bg_set_lookup(set, peer, hit);
+	const struct bg_set *set = suspect.set;
+	bool held = likely(suspect.suspicion) ?
+			    bg_set_search(set, peer, suspect.suspicion, hit) :
+			    bg_set_lookup(set, peer, hit);
 
-	if (set->flags & BLOOMGATE_SET_UNLISTED)
+	if (unlikely(set->flags & BLOOMGATE_SET_UNLISTED)) {
+		*hit = (struct bg_hit){};
 		return !held && !is_excused(set, packet);
-	if (!held || hit->ban || !is_excused(set, packet))
+	}
+	if (!held || hit->ban || likely(!is_excused(set, packet)))
 		return held;
 	hit->list = NULL;
-	hit->ban = set->bans ? bg_bans_find(set->bans, *peer) : NULL;
+	hit->ban = set->bans ? bg_set_find_ban(set, peer, BG_MAYBE_LISTED) :
+			       NULL;
 	return hit->ban;
 }
 
@@ -59,10 +89,14 @@ static __always_inline bool is_exempt(const struct bg_ruleset *ruleset,
 	const struct bg_set *set;
 	struct bg_hit hit;
 
-	if (bg_is_paused() || bg_packet_is_vital(packet))
+	if (unlikely(bg_is_paused() ||
+		     (bg_packet_may_be_vital(packet, peer->type) &&
+		      bg_packet_is_vital(packet))))
 		return true;
 	for (set = ruleset->allowing; set < ruleset->idle; set++)
-		if (applies(set, packet) && bg_set_lookup(set, peer, &hit))
+		if (set->directions & packet->direction &&
+		    is_in_scope(set, packet) &&
+		    unlikely(bg_set_lookup(set, peer, &hit)))
 			return true;
 	return false;
 }
@@ -86,72 +120,61 @@ static __always_inline void act(const struct bg_set *set,
 		bg_event_drop(set, hit, packet);
 }
 
-/* Lets the sets from @set on act. Returns whether one of them drops. */
+/* Lets the sets from the first suspect on act. Returns whether one drops. */
 static __always_inline bool judge(const struct bg_ruleset *ruleset,
-				  const struct bg_set *set,
+				  struct suspect suspect,
 				  struct bg_packet *packet, struct bg_key peer)
 {
 	struct bg_hit hit;
 
-	for (; set < ruleset->allowing; set++) {
+	do {
+		const struct bg_set *set = suspect.set;
 		bool drops = set->action == BLOOMGATE_ACTION_DROP;
 
-		if ((packet->foreseen && !drops) || !applies(set, packet) ||
-		    !matches(set, packet, &peer, &hit))
-			continue;
-		if (is_exempt(ruleset, packet, &peer))
-			return false;
-		act(set, packet, &hit);
-		if (drops)
-			return true;
-	}
+		if ((drops || !packet->foreseen) && is_in_scope(set, packet) &&
+		    matches(suspect, packet, &peer, &hit)) {
+			if (is_exempt(ruleset, packet, &peer))
+				return false;
+			act(set, packet, &hit);
+			if (likely(drops))
+				return true;
+		}
+		suspect = next_suspect(ruleset, set + 1, &peer,
+				       packet->direction);
+	} while (suspect.set);
 	return false;
 }
 
-/* The first set that might act on this peer, or NULL. */
-static __always_inline const struct bg_set *
-first_suspect(const struct bg_ruleset *ruleset, const struct bg_key *peer,
-	      u8 direction)
-{
-	const struct bg_set *set;
-
-	for (set = ruleset->sets; set < ruleset->allowing; set++)
-		if (likely(set->directions & direction) &&
-		    unlikely(set->unscreened || bg_set_screen(set, peer)))
-			return set;
-	return NULL;
-}
-
 static __always_inline unsigned int
-judge_incoming(const struct bg_set *set, struct sk_buff *skb,
-	       const struct nf_hook_state *state,
-	       const struct bg_ruleset *ruleset, u8 type)
+judge_incoming(const struct bg_ruleset *ruleset, struct sk_buff *skb,
+	       const struct nf_hook_state *state, struct suspect suspect,
+	       u8 type)
 {
 	struct bg_packet packet = { .skb = skb,
 				    .dev = state->in,
 				    .type = type,
 				    .direction = BLOOMGATE_IN };
 
-	if (judge(ruleset, set, &packet, bg_peer_of(skb, type, false)))
+	if (judge(ruleset, suspect, &packet, bg_peer_of(skb, type, false)))
 		return NF_DROP;
 	return NF_ACCEPT;
 }
 
 /* These are out of line so that a cleared packet builds no stack frame. */
-static noinline unsigned int judge4(const struct bg_set *set,
+static noinline unsigned int judge4(const struct bg_ruleset *ruleset,
 				    struct sk_buff *skb,
 				    const struct nf_hook_state *state,
-				    const struct bg_ruleset *ruleset)
+				    struct suspect suspect)
 {
-	return judge_incoming(set, skb, state, ruleset, BLOOMGATE_KEY_IPV4);
+	return judge_incoming(ruleset, skb, state, suspect, BLOOMGATE_KEY_IPV4);
 }
 
-static noinline unsigned int judge6(const struct bg_set *set,
+static noinline unsigned int judge6(const struct bg_ruleset *ruleset,
 				    struct sk_buff *skb,
 				    const struct nf_hook_state *state,
-				    const struct bg_ruleset *ruleset)
+				    struct suspect suspect)
 {
-	return judge_incoming(set, skb, state, ruleset, BLOOMGATE_KEY_IPV6);
+	return judge_incoming(ruleset, skb, state, suspect, BLOOMGATE_KEY_IPV6);
 }
 
 static unsigned int incoming4(void *priv, struct sk_buff *skb,
@@ -159,9 +182,10 @@ static unsigned int incoming4(void *priv, struct sk_buff *skb,
 {
 	struct bg_key peer = bg_peer_of(skb, BLOOMGATE_KEY_IPV4, false);
 	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
-	const struct bg_set *set = first_suspect(ruleset, &peer, BLOOMGATE_IN);
+	struct suspect suspect =
+		next_suspect(ruleset, ruleset->sets, &peer, BLOOMGATE_IN);
 
-	return set ? judge4(set, skb, state, ruleset) : NF_ACCEPT;
+	return suspect.set ? judge4(ruleset, skb, state, suspect) : NF_ACCEPT;
 }
 
 static unsigned int incoming6(void *priv, struct sk_buff *skb,
@@ -169,24 +193,25 @@ static unsigned int incoming6(void *priv, struct sk_buff *skb,
 {
 	struct bg_key peer = bg_peer_of(skb, BLOOMGATE_KEY_IPV6, false);
 	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
-	const struct bg_set *set = first_suspect(ruleset, &peer, BLOOMGATE_IN);
+	struct suspect suspect =
+		next_suspect(ruleset, ruleset->sets, &peer, BLOOMGATE_IN);
 
-	return set ? judge6(set, skb, state, ruleset) : NF_ACCEPT;
+	return suspect.set ? judge6(ruleset, skb, state, suspect) : NF_ACCEPT;
 }
 
 static bool drops_outgoing(struct bg_packet *packet)
 {
 	const struct bg_ruleset *ruleset = rcu_dereference(bg_ruleset);
 	struct bg_key peer = bg_packet_peer(packet);
-	const struct bg_set *set;
+	struct suspect suspect =
+		next_suspect(ruleset, ruleset->sets, &peer, packet->direction);
 	bool drop;
 
-	set = first_suspect(ruleset, &peer, packet->direction);
-	if (likely(!set))
+	if (likely(!suspect.set))
 		return false;
 	/* A sender may be preempted, and the counters are per CPU. */
 	local_bh_disable();
-	drop = judge(ruleset, set, packet, peer);
+	drop = judge(ruleset, suspect, packet, peer);
 	local_bh_enable();
 	return drop;
 }

@@ -4,27 +4,6 @@
 #include "key.h"
 #include "refuse.h"
 
-static bool is_mapped_ipv4(const struct bg_key *key)
-{
-	return key->type == BLOOMGATE_KEY_IPV6 && !key->addr.high &&
-	       key->addr.low >> 32 == 0xffff;
-}
-
-int bg_key_from_prefix(struct bg_key *key, u8 type, const u8 addr[16],
-		       u16 length)
-{
-	struct bg_key given = { .addr = bg_addr_read(addr),
-				.length = length,
-				.type = type };
-
-	if (!(type == BLOOMGATE_KEY_IPV4 && length <= 32) &&
-	    !(type == BLOOMGATE_KEY_IPV6 && length <= 128))
-		return -EINVAL;
-	*key = bg_key_cut(&given, length);
-	/* A ban on a mapped address would never meet that host's packets. */
-	return bg_key_equal(key, &given) && !is_mapped_ipv4(key) ? 0 : -EINVAL;
-}
-
 /* The policy has bounded the length. A name stays inside @attr. */
 int bg_key_from_attr(struct bg_key *key, const struct nlattr *attr,
 		     struct netlink_ext_ack *extack)
@@ -62,24 +41,6 @@ void bg_key_write(const struct bg_key *key, u8 *to)
 		put_unaligned_be64(key->addr.high, to);
 		put_unaligned_be64(key->addr.low, to + 8);
 	}
-}
-
-bool bg_key_equal(const struct bg_key *a, const struct bg_key *b)
-{
-	if (a->type != b->type || a->length != b->length)
-		return false;
-	if (bg_key_is_name(a))
-		return !memcmp(a->name, b->name, a->length);
-	return a->addr.high == b->addr.high && a->addr.low == b->addr.low;
-}
-
-/* Would a ban on @prefix cover the single @key? */
-bool bg_key_holds(const struct bg_key *prefix, const struct bg_key *key)
-{
-	struct bg_key cut =
-		bg_key_is_name(key) ? *key : bg_key_cut(key, prefix->length);
-
-	return bg_key_equal(prefix, &cut);
 }
 
 /* For the names of sets, lists and owners, which may be empty here. */

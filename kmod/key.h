@@ -6,7 +6,11 @@
 #include "filter/hash.h"
 #include "filter/ranges6.h"
 
-#define BG_KEY_TYPES BLOOMGATE_KEY_NAME
+enum bg_family {
+	BG_FAMILY_IPV4,
+	BG_FAMILY_IPV6,
+	BG_FAMILIES
+};
 
 struct bg_key {
 	union {
@@ -15,16 +19,12 @@ struct bg_key {
 	};
 	u16 length; /* of a prefix in bits, of a name in bytes */
 	u8 type;
-};
+} __packed __aligned(4);
 
-int bg_key_from_prefix(struct bg_key *key, u8 type, const u8 addr[16],
-		       u16 length);
 int bg_key_from_attr(struct bg_key *key, const struct nlattr *attr,
 		     struct netlink_ext_ack *extack);
 size_t bg_key_size(const struct bg_key *key);
 void bg_key_write(const struct bg_key *key, u8 *to);
-bool bg_key_equal(const struct bg_key *a, const struct bg_key *b);
-bool bg_key_holds(const struct bg_key *prefix, const struct bg_key *key);
 bool bg_label_is_valid(const char *label, size_t size);
 
 static inline struct bg_key bg_key4(u32 addr)
@@ -59,6 +59,12 @@ static __always_inline bool bg_key_is_name(const struct bg_key *key)
 	return key->type == BLOOMGATE_KEY_NAME;
 }
 
+/* Of a key that is no name. */
+static __always_inline enum bg_family bg_key_family(const struct bg_key *key)
+{
+	return key->type - BLOOMGATE_KEY_IPV4;
+}
+
 /* A name, or a prefix that is one address. */
 static inline bool bg_key_is_single(const struct bg_key *key)
 {
@@ -66,21 +72,23 @@ static inline bool bg_key_is_single(const struct bg_key *key)
 	       key->length == (key->type == BLOOMGATE_KEY_IPV4 ? 32 : 128);
 }
 
-/* A word whose first @bits bits are set; any number of them will do. */
-static inline u64 bg_mask64(int bits)
+static __always_inline bool bg_key_equal(const struct bg_key *a,
+					 const struct bg_key *b)
 {
-	return bits > 0 ? U64_MAX << (64 - min(bits, 64)) : 0;
+	if (a->type != b->type || a->length != b->length)
+		return false;
+	if (bg_key_is_name(a))
+		return !memcmp(a->name, b->name, a->length);
+	return a->addr.high == b->addr.high && a->addr.low == b->addr.low;
 }
 
-/* The prefix of @length bits that holds an address. */
-static inline struct bg_key bg_key_cut(const struct bg_key *key, u16 length)
+/* Would a ban on @prefix cover the single @key? */
+static __always_inline bool bg_key_holds(const struct bg_key *prefix,
+					 const struct bg_key *key)
 {
-	return (struct bg_key){
-		.addr = { key->addr.high & bg_mask64(length),
-			  key->addr.low & bg_mask64(length - 64) },
-		.length = length,
-		.type = key->type,
-	};
+	if (bg_key_is_name(key) || prefix->type != key->type)
+		return bg_key_equal(prefix, key);
+	return bg_addr_shares(prefix->addr, key->addr, prefix->length);
 }
 
 static __always_inline u64 bg_key_hash(const struct bg_key *key,

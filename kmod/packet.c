@@ -7,11 +7,6 @@
 
 #include "packet.h"
 
-#define DHCP_SERVER 67
-#define DHCP_CLIENT 68
-#define DHCP6_CLIENT 546
-#define DHCP6_SERVER 547
-
 static bool is_ipv4(const struct bg_packet *packet)
 {
 	return packet->type == BLOOMGATE_KEY_IPV4;
@@ -110,13 +105,11 @@ bool bg_packet_is_reply(const struct bg_packet *packet)
 	       !opener_is_a_guess(ct);
 }
 
-static bool is_between(const struct bg_packet *packet, u16 server, u16 client)
+static bool is_dhcp(const struct bg_packet *packet)
 {
-	u16 from = packet->source_port, to = packet->destination_port;
-
 	return packet->protocol == IPPROTO_UDP &&
-	       (from == server || from == client) &&
-	       (to == server || to == client);
+	       bg_port_is_dhcp(packet->source_port, packet->type) &&
+	       bg_port_is_dhcp(packet->destination_port, packet->type);
 }
 
 static bool is_on_link4(const struct net_device *dev, __be32 addr)
@@ -136,7 +129,7 @@ static bool is_vital4(const struct bg_packet *packet)
 {
 	const struct iphdr *ip = ip_hdr(packet->skb);
 
-	return is_between(packet, DHCP_SERVER, DHCP_CLIENT) &&
+	return is_dhcp(packet) &&
 	       (ipv4_is_lbcast(ip->daddr) ||
 		is_on_link4(packet->dev,
 			    htonl(bg_packet_peer(packet).addr.high >> 32)));
@@ -150,8 +143,7 @@ static bool is_vital6(const struct bg_packet *packet)
 	const u8 *type;
 	u8 buffer;
 
-	if (packet->protocol != IPPROTO_ICMPV6 &&
-	    !is_between(packet, DHCP6_SERVER, DHCP6_CLIENT))
+	if (packet->protocol != IPPROTO_ICMPV6 && !is_dhcp(packet))
 		return false;
 	link_local = (ipv6_addr_type(&ip->saddr) | ipv6_addr_type(&ip->daddr)) &
 		     IPV6_ADDR_LINKLOCAL;
@@ -176,8 +168,7 @@ static bool is_vital6(const struct bg_packet *packet)
 /* Loopback, and DHCP and neighbour discovery on the link: never dropped. */
 bool bg_packet_is_vital(struct bg_packet *packet)
 {
-	if (packet->dev->flags & IFF_LOOPBACK ||
-	    packet->skb->pkt_type == PACKET_LOOPBACK)
+	if (bg_packet_is_loopback(packet))
 		return true;
 	bg_packet_transport(packet);
 	return is_ipv4(packet) ? is_vital4(packet) : is_vital6(packet);

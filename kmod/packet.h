@@ -6,7 +6,8 @@
 #include <linux/in.h>
 #include <linux/ip.h>
 #include <linux/ipv6.h>
-#include <linux/skbuff.h>
+#include <linux/netdevice.h>
+#include <linux/udp.h>
 
 #include "key.h"
 
@@ -73,6 +74,38 @@ static inline bool bg_protocol_has_ports(u8 protocol)
 	return protocol == IPPROTO_TCP || protocol == IPPROTO_UDP ||
 	       protocol == IPPROTO_UDPLITE || protocol == IPPROTO_SCTP ||
 	       protocol == IPPROTO_DCCP;
+}
+
+/* The server's or the client's. */
+static inline bool bg_port_is_dhcp(u16 port, u8 type)
+{
+	return type == BLOOMGATE_KEY_IPV4 ? port == 67 || port == 68 :
+					    port == 546 || port == 547;
+}
+
+static inline bool bg_packet_is_loopback(const struct bg_packet *packet)
+{
+	return packet->dev->flags & IFF_LOOPBACK ||
+	       packet->skb->pkt_type == PACKET_LOOPBACK;
+}
+
+/* Spares plain TCP and UDP the call of bg_packet_is_vital(). */
+static __always_inline bool
+bg_packet_may_be_vital(const struct bg_packet *packet, u8 type)
+{
+	const struct sk_buff *skb = packet->skb;
+	bool ipv4 = type == BLOOMGATE_KEY_IPV4;
+	u8 protocol = ipv4 ? ip_hdr(skb)->protocol : ipv6_hdr(skb)->nexthdr;
+	const struct udphdr *udp =
+		(void *)skb_network_header(skb) +
+		(ipv4 ? ip_hdr(skb)->ihl * 4 : sizeof(struct ipv6hdr));
+
+	if (bg_packet_is_loopback(packet))
+		return true;
+	if (protocol != IPPROTO_UDP)
+		return protocol != IPPROTO_TCP;
+	return (const u8 *)(udp + 1) > skb_tail_pointer(skb) ||
+	       bg_port_is_dhcp(ntohs(udp->dest), type);
 }
 
 #endif /* BG_PACKET_H */

@@ -183,7 +183,7 @@ static bool loses_bans(const struct bg_ruleset *old,
 
 	for (set = old->sets; set < old->end; set++) {
 		heir = bg_ruleset_find(new, set->name);
-		if (set->bans && bg_bans_count(set->bans) &&
+		if (set->bans && set->bans->count &&
 		    (!heir || heir->bans != set->bans))
 			return true;
 	}

@@ -4,13 +4,14 @@
 
 struct bg_ruleset __rcu *bg_ruleset __read_mostly;
 
+/* In the order of their places. */
 static const struct {
 	const char *name;
 	u8 type, action;
 } builtins[] = {
-	{ BG_SET_BLOCK, BLOOMGATE_TYPE_ADDRESS, BLOOMGATE_ACTION_DROP },
-	{ BG_SET_ALLOW, BLOOMGATE_TYPE_ADDRESS, BLOOMGATE_ACTION_ALLOW },
-	{ BG_SET_USERS, BLOOMGATE_TYPE_NAME, BLOOMGATE_ACTION_DROP },
+	{ "block", BLOOMGATE_TYPE_ADDRESS, BLOOMGATE_ACTION_DROP },
+	{ "allow", BLOOMGATE_TYPE_ADDRESS, BLOOMGATE_ACTION_ALLOW },
+	{ "users", BLOOMGATE_TYPE_NAME, BLOOMGATE_ACTION_DROP },
 };
 
 /* Drops come last, so that a dry run counts the same wherever it is defined. */
@@ -51,6 +52,36 @@ static enum place place_of(const struct bg_set *set)
 	return by_action[set->action];
 }
 
+static enum precedence precedence_of(const struct bg_set *set)
+{
+	if (set->action == BLOOMGATE_ACTION_ALLOW &&
+	    set->directions & BLOOMGATE_IN && !bg_scope_is_limited(&set->scope))
+		return ALLOWS;
+	if (set->action == BLOOMGATE_ACTION_DROP && !is_unlisted(set))
+		return DROPS;
+	return INFORMS;
+}
+
+/* Of a ruleset whose sets are in their places. */
+static void index_sets(struct bg_ruleset *ruleset)
+{
+	const struct bg_set *set, **next = ruleset->by_precedence;
+	enum precedence precedence;
+
+	ruleset->allowing = ruleset->sets;
+	ruleset->idle = ruleset->sets;
+	for (set = ruleset->sets; set < ruleset->end; set++) {
+		ruleset->allowing += place_of(set) < ALLOWING;
+		ruleset->idle += place_of(set) < IDLE;
+	}
+	for (precedence = 0; precedence < PRECEDENCES; precedence++)
+		for (set = ruleset->sets; set < ruleset->end; set++)
+			if (precedence_of(set) == precedence)
+				*next++ = set;
+	ruleset->block = bg_ruleset_find(ruleset, "block");
+	ruleset->users = bg_ruleset_find(ruleset, "users");
+}
+
 /* Copies @sets, which goes on to own what they point to once it is published. */
 struct bg_ruleset *bg_ruleset_new(const struct bg_set *const *sets,
 				  unsigned int count)
@@ -65,10 +96,7 @@ struct bg_ruleset *bg_ruleset_new(const struct bg_set *const *sets,
 		return NULL;
 	next = ruleset->sets;
 	for (place = 0; place < PLACES; place++) {
-		if (place == ALLOWING)
-			ruleset->allowing = next;
-		if (place == IDLE)
-			ruleset->idle = next;
+
 		for (i = 0; i < count; i++) {
 			if (place_of(sets[i]) != place)
 				continue;
@@ -78,6 +106,7 @@ struct bg_ruleset *bg_ruleset_new(const struct bg_set *const *sets,
 		}
 	}
 	ruleset->end = next;
+	index_sets(ruleset);
 	return ruleset;
 }
 
@@ -113,45 +142,10 @@ const struct bg_set *bg_ruleset_find(const struct bg_ruleset *ruleset,
 	return NULL;
 }
 
-static enum precedence precedence_of(const struct bg_set *set)
-{
-	if (set->action == BLOOMGATE_ACTION_ALLOW &&
-	    set->directions & BLOOMGATE_IN && !bg_scope_is_limited(&set->scope))
-		return ALLOWS;
-	if (set->action == BLOOMGATE_ACTION_DROP && !is_unlisted(set))
-		return DROPS;
-	return INFORMS;
-}
-
 /* Does a query with BLOOMGATE_F_ENFORCED ask this set? */
 bool bg_ruleset_enforces(const struct bg_set *set)
 {
 	return precedence_of(set) != INFORMS && !bg_is_paused();
-}
-
-/* The verdict over all sets, as bg_set_query() gives it for one. */
-int bg_ruleset_query(const struct bg_ruleset *ruleset, const struct bg_key *key,
-		     bool enforced_only, const struct bg_set **holder,
-		     struct bg_hit *hit)
-{
-	int verdict, otherwise = BLOOMGATE_ABSENT;
-	enum precedence precedence;
-	const struct bg_set *set;
-
-	for (precedence = 0; precedence < PRECEDENCES; precedence++) {
-		for (set = ruleset->sets; set < ruleset->end; set++) {
-			if (!bg_set_takes(set, key) ||
-			    precedence_of(set) != precedence ||
-			    (enforced_only && !bg_ruleset_enforces(set)))
-				continue;
-			verdict = bg_set_query(set, key, hit);
-			*holder = set;
-			if (verdict > BLOOMGATE_ABSENT)
-				return verdict;
-			otherwise = min(otherwise, verdict);
-		}
-	}
-	return otherwise;
 }
 
 int __init bg_ruleset_init(void)
@@ -164,9 +158,7 @@ int __init bg_ruleset_init(void)
 		struct_size(ruleset, sets, ARRAY_SIZE(builtins)));
 	if (!ruleset)
 		return -ENOMEM;
-	/* The table above is in the order of places. */
-	ruleset->allowing = &ruleset->sets[1];
-	ruleset->idle = &ruleset->sets[2];
+
 	ruleset->end = &ruleset->sets[ARRAY_SIZE(builtins)];
 	ruleset->generation = 1;
 	for (i = 0; i < ARRAY_SIZE(builtins); i++) {
@@ -180,6 +172,7 @@ int __init bg_ruleset_init(void)
 			return -ENOMEM;
 		}
 	}
+	index_sets(ruleset);
 	RCU_INIT_POINTER(bg_ruleset, ruleset);
 	return 0;
 }
@@ -187,6 +180,6 @@ int __init bg_ruleset_init(void)
 void bg_ruleset_exit(void)
 {
 	bg_ruleset_free(rcu_dereference_raw(bg_ruleset), NULL);
-	/* Retired fronts call back into this module. */
+	/* Retired ban tables call back into this module. */
 	rcu_barrier();
 }

@@ -6,17 +6,16 @@
 #include "main.h"
 #include "set.h"
 
-#define BG_SET_BLOCK "block"
-#define BG_SET_ALLOW "allow"
-#define BG_SET_USERS "users"
-
 /*
  * The sets lie in the order in which a packet meets them: those that count,
  * mark and drop, then those that allow, then those that packets never see.
  */
 struct bg_ruleset {
 	const struct bg_set *allowing, *idle, *end;
+	const struct bg_set *block, *users; /* where keys go by default */
 	u32 generation;
+	const struct bg_set
+		*by_precedence[BLOOMGATE_MAX_SETS]; /* for queries */
 	struct bg_set sets[];
 };
 
@@ -32,9 +31,6 @@ bool bg_ruleset_is_builtin(const char *name);
 const struct bg_set *bg_ruleset_find(const struct bg_ruleset *ruleset,
 				     const char *name);
 bool bg_ruleset_enforces(const struct bg_set *set);
-int bg_ruleset_query(const struct bg_ruleset *ruleset, const struct bg_key *key,
-		     bool enforced_only, const struct bg_set **holder,
-		     struct bg_hit *hit);
 
 /* Under RCU or bg_lock. */
 static inline const struct bg_ruleset *bg_ruleset_get(void)

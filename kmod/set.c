@@ -64,21 +64,6 @@ bool bg_set_bloom_holds(const struct bg_set *set, struct bg_key key)
 			     bg_key_hash(&key, &set->bloom->hasher));
 }
 
-/* Under RCU. Returns an enum bloomgate_verdict, or an error. */
-int bg_set_query(const struct bg_set *set, const struct bg_key *key,
-		 struct bg_hit *hit)
-{
-	if (!bg_set_takes(set, key))
-		return -EPROTOTYPE;
-	if (!bg_set_lookup(set, key, hit))
-		return set->bloom && set->flags & BLOOMGATE_SET_INCOMPLETE ?
-			       -EAGAIN :
-			       BLOOMGATE_ABSENT;
-	if (set->action == BLOOMGATE_ACTION_ALLOW)
-		return BLOOMGATE_ALLOWED;
-	return set->bloom ? BLOOMGATE_MAYBE : BLOOMGATE_LISTED;
-}
-
 /* @bloom is the set's filter, or the one that a reload will merge into it. */
 int bg_set_add_to_bloom(const struct bg_set *set, struct bg_bloom *bloom,
 			u64 hash)
@@ -93,32 +78,16 @@ int bg_set_add_to_bloom(const struct bg_set *set, struct bg_bloom *bloom,
 }
 
 /* Under bg_lock. Returns an enum bloomgate_change, or an error. */
-int bg_set_add(const struct bg_set *set, const struct bg_key *key,
-	       const char *owner, u32 seconds)
+int bg_set_add_key_to_bloom(const struct bg_set *set, const struct bg_key *key)
 {
 	int change;
 
-	if (!bg_set_takes(set, key))
-		return -EPROTOTYPE;
-	if (!set->bloom)
-		return bg_bans_add(set->bans, key, owner, seconds);
 	if (!bg_key_is_single(key))
 		return -EINVAL;
-	if (seconds)
-		return -EOPNOTSUPP;
 	change = bg_set_add_to_bloom(set, set->bloom,
 				     bg_key_hash(key, &set->bloom->hasher));
 	set->bloom->adds += change >= 0;
 	return change;
-}
-
-/* Likewise. */
-int bg_set_remove(const struct bg_set *set, const struct bg_key *key,
-		  const char *owner)
-{
-	if (!bg_set_takes(set, key))
-		return -EPROTOTYPE;
-	return set->bloom ? -EOPNOTSUPP : bg_bans_remove(set->bans, key, owner);
 }
 
 /* @source gets the name of the list or the owner, or an empty one. */
@@ -129,6 +98,6 @@ enum bloomgate_origin bg_hit_origin(const struct bg_hit *hit,
 		*source = hit->list->name;
 		return BLOOMGATE_ORIGIN_LIST;
 	}
-	*source = hit->ban ? hit->ban->owner : "";
+	*source = hit->ban ? bg_ban_owner(hit->ban) : "";
 	return hit->ban ? BLOOMGATE_ORIGIN_BAN : BLOOMGATE_ORIGIN_NONE;
 }

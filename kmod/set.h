@@ -43,6 +43,13 @@ struct bg_hit {
 	const struct bg_ban *ban;
 };
 
+/* What the Bloom fronts make of a key. One that may be listed may be banned too. */
+enum bg_suspicion {
+	BG_CLEARED,
+	BG_MAYBE_LISTED,
+	BG_MAYBE_BANNED,
+};
+
 int bg_set_init(struct bg_set *set, const char *name, u8 type, u8 action,
 		bool exact, const struct bg_set *before);
 void bg_set_release(struct bg_set *set, const struct bg_set *keep);
@@ -50,14 +57,9 @@ struct bg_bloom *bg_set_new_bloom(const struct bloomgate_bloom *shape);
 void bg_set_free_bloom(struct bg_bloom *bloom);
 
 bool bg_set_bloom_holds(const struct bg_set *set, struct bg_key key);
-int bg_set_query(const struct bg_set *set, const struct bg_key *key,
-		 struct bg_hit *hit);
-int bg_set_add(const struct bg_set *set, const struct bg_key *key,
-	       const char *owner, u32 seconds);
+int bg_set_add_key_to_bloom(const struct bg_set *set, const struct bg_key *key);
 int bg_set_add_to_bloom(const struct bg_set *set, struct bg_bloom *bloom,
 			u64 hash);
-int bg_set_remove(const struct bg_set *set, const struct bg_key *key,
-		  const char *owner);
 enum bloomgate_origin bg_hit_origin(const struct bg_hit *hit,
 				    const char **source);
 
@@ -67,40 +69,62 @@ static inline bool bg_set_takes(const struct bg_set *set,
 	return bg_key_is_name(key) == (set->type == BLOOMGATE_TYPE_NAME);
 }
 
-/* The fronts alone, of an exact set. False settles the lookup. */
-static __always_inline bool bg_set_screen(const struct bg_set *set,
-					  const struct bg_key *key)
+/* The fronts alone, of an exact set. BG_CLEARED settles the lookup. */
+static __always_inline enum bg_suspicion bg_set_screen(const struct bg_set *set,
+						       const struct bg_key *key)
 {
-	if (bg_snapshot_may_hold(&set->snapshot, key) ||
-	    bg_bans_may_hold(set->bans, key))
-		return true;
+	if (bg_snapshot_may_hold(&set->snapshot, key))
+		return BG_MAYBE_LISTED;
+	if (bg_ban_table_may_hold(bg_bans_table(set->bans), key))
+		return BG_MAYBE_BANNED;
 	raw_cpu_inc(set->counters->settled);
-	return false;
+	return BG_CLEARED;
 }
 
-/* Under RCU, for a single key that the set takes. */
+static __always_inline const struct bg_ban *
+bg_set_find_ban(const struct bg_set *set, const struct bg_key *key,
+		enum bg_suspicion suspicion)
+{
+	const struct bg_ban_table *table = bg_bans_table(set->bans);
+
+	if (suspicion == BG_MAYBE_BANNED ? !table :
+					   !bg_ban_table_may_hold(table, key))
+		return NULL;
+	return bg_ban_table_find(table, key);
+}
+
+/* The tables, for a key that bg_set_screen() did not clear. */
+static __always_inline bool bg_set_search(const struct bg_set *set,
+					  const struct bg_key *key,
+					  enum bg_suspicion suspicion,
+					  struct bg_hit *hit)
+{
+	u8 label = suspicion == BG_MAYBE_LISTED ?
+			   bg_snapshot_find(&set->snapshot, key) :
+			   BG_NO_LABEL;
+
+	raw_cpu_inc(set->counters->searched);
+	if (label != BG_NO_LABEL) {
+		*hit = (struct bg_hit){ .list = &set->snapshot.lists[label] };
+		return true;
+	}
+	*hit = (struct bg_hit){ .ban = bg_set_find_ban(set, key, suspicion) };
+	return hit->ban;
+}
+
+/* Under RCU, for a single key that the set takes. Fills in @hit if it is held. */
 static __always_inline bool bg_set_lookup(const struct bg_set *set,
 					  const struct bg_key *key,
 					  struct bg_hit *hit)
 {
-	*hit = (struct bg_hit){};
-	if (unlikely(set->bloom))
-		return bg_set_bloom_holds(set, *key);
-	if (bg_snapshot_may_hold(&set->snapshot, key)) {
-		u8 label = bg_snapshot_find(&set->snapshot, key);
+	enum bg_suspicion suspicion;
 
-		if (label != BG_NO_LABEL)
-			hit->list = &set->snapshot.lists[label];
-		else if (bg_bans_may_hold(set->bans, key))
-			hit->ban = bg_bans_find(set->bans, *key);
-	} else if (bg_bans_may_hold(set->bans, key)) {
-		hit->ban = bg_bans_find(set->bans, *key);
-	} else {
-		raw_cpu_inc(set->counters->settled);
-		return false;
+	if (unlikely(set->bloom)) {
+		*hit = (struct bg_hit){};
+		return bg_set_bloom_holds(set, *key);
 	}
-	raw_cpu_inc(set->counters->searched);
-	return hit->list || hit->ban;
+	suspicion = bg_set_screen(set, key);
+	return suspicion && bg_set_search(set, key, suspicion, hit);
 }
 
 #endif /* BG_SET_H */

@@ -44,16 +44,15 @@ static size_t bitmap_bytes(const struct bg_front *front)
 }
 
 /* Returns whether the bitmap can do without a tier. */
-static bool plan_bitmap(struct bg_front *front, const struct bg_census *census,
-			bool will_grow)
+static bool plan_bitmap(struct bg_front *front, const struct bg_census *census)
 {
 	u32 ranges = count_ranges(census, WIDEST);
-	int bits =
-		clamp(fls(ranges + will_grow * 1024) + 5, 6, MAX_BITMAP_BITS);
+	int bits = clamp(fls(ranges + census->will_grow * 1024) + 5, 6,
+			 MAX_BITMAP_BITS);
 	u32 narrow = count_ranges(census, 63 - bits);
 
 	front->bitmap_shift = 64 - bits;
-	if (will_grow)
+	if (census->will_grow)
 		return false;
 	if (narrow <= (1U << bits) / 32)
 		return true;
@@ -65,13 +64,13 @@ static bool plan_bitmap(struct bg_front *front, const struct bg_census *census,
 
 /* For the ranges of orders up to @widest. */
 static int init_tiers(struct bg_front *front, const struct bg_census *census,
-		      unsigned int widest, bool will_grow)
+		      unsigned int widest)
 {
 	unsigned int most = census->ipv4 ? BG_TIERS4 : BG_TIERS6;
 	u32 ranges = count_ranges(census, WIDEST);
 	/* Generous for small sets; large ones should stay in the L2 cache. */
 	u32 budget = 1024 + min(2 * ranges, 65536 + ranges / 16);
-	bool last = !will_grow && !ranges;
+	bool last = !census->will_grow && !ranges;
 
 	while (!last) {
 		struct bg_tier *tier = &front->tiers[front->nr_tiers++];
@@ -79,10 +78,10 @@ static int init_tiers(struct bg_front *front, const struct bg_census *census,
 		u32 cells = cells_in_wide_ranges(census, shift, widest);
 
 		last = front->nr_tiers == most || shift == census->min_shift ||
-		       !(will_grow || count_ranges(census, shift - 1));
+		       !(census->will_grow || count_ranges(census, shift - 1));
 		cells += last ? count_ranges(census, shift) :
 				census->ranges[shift];
-		if (will_grow)
+		if (census->will_grow)
 			cells += max(cells, budget);
 		if (bg_sieve_init(&tier->sieve, cells))
 			return -ENOMEM;
@@ -93,20 +92,18 @@ static int init_tiers(struct bg_front *front, const struct bg_census *census,
 }
 
 /* @front starts zeroed. Destroy it even if this fails. */
-int bg_front_init(struct bg_front *front, const struct bg_census *census,
-		  bool will_grow)
+int bg_front_init(struct bg_front *front, const struct bg_census *census)
 {
 	bool enough;
 
+	front->grows = census->will_grow;
 	if (!census->ipv4)
-		return init_tiers(front, census, WIDEST, will_grow);
-	enough = plan_bitmap(front, census, will_grow);
+		return init_tiers(front, census, WIDEST);
+	enough = plan_bitmap(front, census);
 	front->bitmap = bg_table_alloc(bitmap_bytes(front));
 	if (!front->bitmap)
 		return -ENOMEM;
-	return enough ? 0 :
-			init_tiers(front, census, front->bitmap_shift - 1,
-				   will_grow);
+	return enough ? 0 : init_tiers(front, census, front->bitmap_shift - 1);
 }
 
 void bg_front_destroy(struct bg_front *front)
@@ -140,16 +137,6 @@ static struct bg_tier *pick_tier(struct bg_front *front, struct bg_span span)
 	return &front->tiers[i];
 }
 
-/* A range that the census did not count may be added only if it has room. */
-bool bg_front_has_room(struct bg_front *front, struct bg_span span)
-{
-	const struct bg_tier *tier = pick_tier(front, span);
-
-	return !tier ||
-	       (span.last >> tier->shift) - (span.first >> tier->shift) <
-		       tier->sieve.room;
-}
-
 static void set_cells(u64 *bitmap, u64 first, u64 last)
 {
 	u64 mask = U64_MAX << first % 64;
@@ -160,7 +147,8 @@ static void set_cells(u64 *bitmap, u64 first, u64 last)
 	WRITE_ONCE(*word, *word | (mask & (U64_MAX >> (63 - last % 64))));
 }
 
-void bg_front_add(struct bg_front *front, struct bg_span span)
+/* Only a front that grows can lack the room, and then it returns false. */
+bool bg_front_add(struct bg_front *front, struct bg_span span)
 {
 	struct bg_tier *tier = pick_tier(front, span);
 	unsigned int shift = tier ? tier->shift : front->bitmap_shift;
@@ -168,9 +156,12 @@ void bg_front_add(struct bg_front *front, struct bg_span span)
 
 	if (!tier) {
 		set_cells(front->bitmap, cell, last);
-		return;
+		return true;
 	}
+	if (front->grows && last - cell >= tier->sieve.room)
+		return false;
 	do {
 		bg_sieve_add(&tier->sieve, cell);
 	} while (cell++ != last);
+	return true;
 }

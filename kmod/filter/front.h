@@ -35,7 +35,8 @@ struct bg_tier {
 /* A range goes to the first whose cells it fills, or else to the last. */
 struct bg_front {
 	u64 *bitmap; /* IPv4 only */
-	unsigned int bitmap_shift;
+	u16 bitmap_shift;
+	bool grows;
 	unsigned int nr_tiers;
 	struct bg_tier tiers[BG_TIERS6];
 };
@@ -45,14 +46,13 @@ struct bg_census {
 	u32 ranges[65];
 	unsigned int min_shift;
 	bool ipv4;
+	bool will_grow; /* past these ranges */
 };
 
-int bg_front_init(struct bg_front *front, const struct bg_census *census,
-		  bool will_grow);
+int bg_front_init(struct bg_front *front, const struct bg_census *census);
 void bg_front_destroy(struct bg_front *front);
 size_t bg_front_bytes(const struct bg_front *front);
-bool bg_front_has_room(struct bg_front *front, struct bg_span span);
-void bg_front_add(struct bg_front *front, struct bg_span span);
+bool bg_front_add(struct bg_front *front, struct bg_span span);
 
 static inline u64 bg_point4(u32 addr)
 {
@@ -95,7 +95,7 @@ bg_front_build(struct bg_front *front, bool ipv4, const void *ranges, u32 count,
 		before = span.last;
 		bg_yield(i);
 	}
-	err = bg_front_init(front, &census, false);
+	err = bg_front_init(front, &census);
 	for (i = 0; !err && i < count; i++) {
 		bg_front_add(front, span_at(ranges, i));
 		bg_yield(i);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 OR LGPL-2.1-or-later */
 /*
  * The keyed hash of names and addresses: NH, from UMAC (Black et al., 1999),
- * on 64-bit words, then a mixer. Two keys chosen without knowing the seed
- * collide with a chance near 2^-64. That is all a table needs, at one
- * multiplication for 16 bytes; siphash would double the cost of a query.
+ * on 64-bit words. Two keys chosen without knowing the seed have one sum with a
+ * chance near 2^-64, and a last keyed multiplication folds that into a word.
+ * It is all that a table needs; siphash would double the cost of a query.
  *
  * Stored bloom sets depend on every value computed here, on any machine.
  */
@@ -13,11 +13,11 @@
 #include "env.h"
 
 struct bg_hasher {
-	u64 fold;
+	u64 folds[2];
 	u64 pads[BLOOMGATE_MAX_NAME / sizeof(u64)];
 };
 
-struct bg_hash_sum {
+struct bg_u128 {
 	u64 low, high;
 };
 
@@ -35,57 +35,67 @@ static inline void bg_hasher_init(struct bg_hasher *hasher, u64 seed0,
 	const u64 step = 0x9e3779b97f4a7c15ULL;
 	size_t i;
 
-	hasher->fold = bg_hash_mix(bg_hash_mix(seed0) + seed1) | 1;
-	for (i = 0; i < ARRAY_SIZE(hasher->pads); i++) {
-		seed0 += step;
+	for (i = 0; i < ARRAY_SIZE(hasher->folds); i++, seed0 += step)
+		hasher->folds[i] = bg_hash_mix(bg_hash_mix(seed0) + seed1);
+	for (i = 0; i < ARRAY_SIZE(hasher->pads); i++, seed0 += step)
 		hasher->pads[i] = bg_hash_mix(bg_hash_mix(seed0) + seed1);
-	}
 }
 
 /* mul_u64_u64_shr() would do, but not every 64-bit kernel has a fast one. */
-static inline u64 bg_mul_high(u64 a, u64 b)
+static inline struct bg_u128 bg_multiply(u64 a, u64 b)
 {
 #ifdef __SIZEOF_INT128__
-	return (__uint128_t)a * b >> 64;
+	__uint128_t product = (__uint128_t)a * b;
+
+	return (struct bg_u128){ product, product >> 64 };
 #else
 	u64 low = (u64)(u32)a * (u32)b;
 	u64 middle = (a >> 32) * (u32)b + (low >> 32);
 	u64 other = (b >> 32) * (u32)a + (u32)middle;
 
-	return (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
+	return (struct bg_u128){ a * b, (a >> 32) * (b >> 32) + (middle >> 32) +
+						(other >> 32) };
 #endif
 }
 
-static inline void bg_hash_absorb(struct bg_hash_sum *sum, const u64 *pads,
-				  u64 a, u64 b)
+/* The halves are summed apart, which spares the carry and loses one bit. */
+static inline void bg_hash_absorb(struct bg_u128 *sum, const u64 *pads, u64 a,
+				  u64 b)
 {
-	u64 low = (a + pads[0]) * (b + pads[1]);
+	struct bg_u128 product = bg_multiply(a + pads[0], b + pads[1]);
 
-	sum->low += low;
-	sum->high += bg_mul_high(a + pads[0], b + pads[1]) + (sum->low < low);
+	sum->low += product.low;
+	sum->high += product.high;
 }
 
-static inline u64 bg_hash_finish(const struct bg_hasher *hasher,
-				 const struct bg_hash_sum *sum)
+/* @tag tells apart keys that have the same words. */
+static inline struct bg_u128 bg_hash_start(const struct bg_hasher *hasher,
+					   u32 tag)
 {
-	return bg_hash_mix(sum->low + sum->high * hasher->fold);
+	return (struct bg_u128){ hasher->folds[0], hasher->folds[1] + tag };
 }
 
-/* @tag tells apart keys that have the same two words. */
+static inline u64 bg_hash_finish(struct bg_u128 sum)
+{
+	struct bg_u128 product = bg_multiply(sum.low, sum.high);
+
+	return product.low ^ product.high;
+}
+
 static inline u64 bg_hash_words(const struct bg_hasher *hasher, u64 a, u64 b,
 				u32 tag)
 {
-	struct bg_hash_sum sum = { .high = tag };
+	struct bg_u128 sum = bg_hash_start(hasher, tag);
 
 	bg_hash_absorb(&sum, hasher->pads, a, b);
-	return bg_hash_finish(hasher, &sum);
+	return bg_hash_finish(sum);
 }
 
 /* @length is 1 to BLOOMGATE_MAX_NAME. Reads overlap rather than overrun. */
 static inline u64 bg_hash_name(const struct bg_hasher *hasher, const u8 *name,
 			       size_t length)
 {
-	struct bg_hash_sum sum = { .high = length };
+	struct bg_u128 sum = bg_hash_start(hasher, length);
 	const u8 *end = name + length;
 	const u64 *pads = hasher->pads;
 	u64 a, b;
@@ -104,7 +114,7 @@ static inline u64 bg_hash_name(const struct bg_hasher *hasher, const u8 *name,
 		b = end[-1];
 	}
 	bg_hash_absorb(&sum, pads, a, b);
-	return bg_hash_finish(hasher, &sum);
+	return bg_hash_finish(sum);
 }
 
 #endif /* BG_FILTER_HASH_H */

@@ -2,16 +2,20 @@
 /*
  * The exact table of IPv4 ranges: immutable, and four bytes for most ranges.
  *
- * The top bits of an address pick a bucket, a run of sorted entries; a larger
- * set uses more of them. An entry need not repeat those bits, which leaves room
- * for the range's length and label in one word:
+ * The top 8 to 16 bits of an address pick a bucket, a run of sorted entries. An
+ * entry need not repeat those bits, which leaves room for the range's length and
+ * label in one word:
  *
  *	| first address << bits | span: bits - 8 | label: 8 |
  *
  * With 16 bits, 192.0.2.8-192.0.2.11 of list 5 is 0x02080305 in bucket 0xc000.
- * The span is the length less one. All ones means "up to the next entry or the
- * bucket's end", and then an entry with BG_NO_LABEL may follow to close it. A
- * range that crosses buckets has an entry in each.
+ * The span is the length less one. One value of it means "up to the next entry
+ * or the bucket's end", and then an entry with BG_NO_LABEL may follow to close
+ * it. A range that crosses buckets has an entry in each.
+ *
+ * Real lists crowd into some buckets. So each is cut into 2^order equal parts,
+ * the more the fuller it is, and its entries follow hints: which entry each part
+ * starts in, and then the last entry. A search runs between two hints.
  */
 #ifndef BG_FILTER_RANGES4_H
 #define BG_FILTER_RANGES4_H
@@ -20,8 +24,10 @@
 
 struct bg_ranges4 {
 	struct bg_front front;
-	u32 *buckets; /* each one's first entry, then the number of entries */
-	u32 *entries; /* in the same allocation */
+	u32 *buckets; /* where in @words its hints start, above its order */
+	u32 *words;
+	u32 nr_words;
+	u32 max_span, open_span;
 	unsigned int bits;
 };
 

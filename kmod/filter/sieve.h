@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A sieve is the fastest kind of Bloom filter: one multiplication picks a word
+ * A sieve is the fastest kind of Bloom filter: two multiplications pick a word
  * and three bits in it. It errs about once in a hundred, so it only ever
  * stands before an exact table, where an error costs time and nothing else.
  *
@@ -9,7 +9,10 @@
 #ifndef BG_FILTER_SIEVE_H
 #define BG_FILTER_SIEVE_H
 
-#include "env.h"
+#include "hash.h"
+
+/* Three bits each. Rotating one is cheaper than placing three. */
+extern const u64 bg_sieve_patterns[64];
 
 struct bg_sieve {
 	u64 *words;
@@ -30,11 +33,12 @@ static __always_inline u64 *bg_sieve_locate(const struct bg_sieve *sieve,
 					    u64 key, u64 *mask)
 {
 	u64 hash = key * sieve->multiplier;
-	u32 picks = hash ^ hash >> 32;
+	struct bg_u128 place = bg_multiply(hash, sieve->nr_words);
+	/* The remainder alone would make neighbours collide in step. */
+	u32 picks = place.low >> 32 ^ hash;
 
-	*mask = 1ULL << picks % 64 | 1ULL << (picks >> 6) % 64 |
-		1ULL << (picks >> 12) % 64;
-	return &sieve->words[(hash >> 32) * sieve->nr_words >> 32];
+	*mask = rol64(bg_sieve_patterns[picks >> 26], picks >> 20 & 63);
+	return &sieve->words[place.high];
 }
 
 static __always_inline bool bg_sieve_test(const struct bg_sieve *sieve, u64 key)

@@ -25,6 +25,8 @@ typedef __u64 u64;
 #define DIV_ROUND_UP(n, d) (((n) + (d)-1) / (d))
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)
+#define OPTIMIZER_HIDE_VAR(x) __asm__("" : "+r"(x))
+
 #define unlikely(x) __builtin_expect(!!(x), 0)
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
@@ -46,6 +48,11 @@ static inline void cond_resched(void)
 static inline int fls64(u64 x)
 {
 	return x ? 64 - __builtin_clzll(x) : 0;
+}
+
+static inline u64 rol64(u64 x, unsigned int bits)
+{
+	return x << bits % 64 | x >> -bits % 64;
 }
 
 static inline u32 get_unaligned_le32(const void *from)

@@ -321,6 +321,58 @@ static void counters_follow_the_names_of_lists(void **state)
 	assert_int_equal(traffic_of(*state, "block", "third").packets, 0);
 }
 
+#define CROWD 600
+
+/* Names of every length in one call, so that it takes them in uneven bites. */
+static void submit_crowd(unsigned long command, const char *owner,
+			 int32_t wanted)
+{
+	static char names[CROWD][BLOOMGATE_MAX_NAME + 1];
+	static struct bloomgate_match matches[CROWD];
+	static struct bloomgate_key keys[CROWD];
+	int32_t results[CROWD];
+	struct bloomgate_request request =
+		request_for("", command == BLOOMGATE_IOC_QUERY ? "" : owner,
+			    keys, results, CROWD);
+
+	for (int i = 0; i < CROWD; i++) {
+		sprintf(names[i], "n%0*d", i * 37 % BLOOMGATE_MAX_NAME, i);
+		keys[i] = i % 3 ? key_of(names[i]) :
+				  key_of_ipv4(IP(10, 0, 0, 0) + i);
+	}
+	if (command == BLOOMGATE_IOC_QUERY && *owner)
+		request.matches = (uintptr_t)matches;
+	assert_ok(device_call(command, &request));
+	for (int i = 0; i < CROWD; i++) {
+		assert_int_equal(results[i], wanted);
+		if (request.matches)
+			assert_string_equal(matches[i].source, owner);
+	}
+}
+
+static void bans_survive_their_table_growing_and_shrinking(void **state)
+{
+	char owner[BLOOMGATE_OWNER_SIZE];
+
+	submit_crowd(BLOOMGATE_IOC_ADD, "first", BLOOMGATE_ADDED);
+	/* Each of these needs room for its owner, and all share one hash. */
+	for (int i = 0; i < 3 * CROWD; i++) {
+		sprintf(owner, "%063d", i);
+		assert_int_equal(add("", owner, "192.0.2.0/25", 0),
+				 BLOOMGATE_ADDED);
+	}
+	submit_crowd(BLOOMGATE_IOC_ADD, "second", BLOOMGATE_ADDED);
+	submit_crowd(BLOOMGATE_IOC_REMOVE, "first", BLOOMGATE_REMOVED);
+	assert_match("192.0.2.128", BLOOMGATE_ABSENT, "", "",
+		     BLOOMGATE_ORIGIN_NONE);
+	assert_int_equal(lift("", "", "192.0.2.0/25"), BLOOMGATE_REMOVED);
+	submit_crowd(BLOOMGATE_IOC_QUERY, "second", BLOOMGATE_LISTED);
+	submit_crowd(BLOOMGATE_IOC_QUERY, "", BLOOMGATE_LISTED);
+	assert_in_range(stats_of(*state, "block").memory, 1, 64 * 1024);
+	assert_int_equal(flush("", ""), CROWD);
+	submit_crowd(BLOOMGATE_IOC_QUERY, "", BLOOMGATE_ABSENT);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -330,6 +382,7 @@ int main(void)
 		CASE(each_owner_holds_its_own_claim),
 		CASE(remove_without_an_owner_lifts_just_that_key),
 		CASE(flush_picks_by_set_and_owner),
+		CASE(bans_survive_their_table_growing_and_shrinking),
 		CASE(a_second_add_sets_the_duration_anew),
 		CASE(bans_and_pauses_end_on_time),
 		CASE(a_list_answers_before_a_ban),

@@ -10,7 +10,7 @@
 #include "sets.h"
 
 #define BASE IP(198, 18, 0, 0)
-#define BATCH 70
+#define BATCH 300
 
 struct scenario {
 	/* Returns a negated errno if it did not get through. */
@@ -280,7 +280,8 @@ static void a_batch_takes_effect_key_by_key(void **state)
 		module_unload();
 		module_load();
 	}
-	assert_true(nth > BATCH);
+	/* Two copies for each 16 keys, and the tables. */
+	assert_true(nth > BATCH / 8 + 3);
 }
 
 static void a_lost_event_is_reported(void **state)

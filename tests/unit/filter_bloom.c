@@ -160,7 +160,7 @@ static void stored_bits_mean_the_same_everywhere(void **state)
 	}
 	for (i = 0; i < (size_t)one_percent.blocks * BLOOMGATE_BLOCK_BYTES; i++)
 		digest = digest * 31 + ((const u8 *)bloom.bits)[i];
-	assert_int_equal(digest, 0x15a396891e107586ULL);
+	assert_int_equal(digest, 0xa0fd01300705e404ULL);
 	bg_bloom_destroy(&bloom);
 }
 

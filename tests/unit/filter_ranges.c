@@ -164,16 +164,18 @@ static void check_walk6(void)
 {
 	struct bloomgate_range6 range;
 	struct bg_addr first, last;
+	u64 position = 0;
 	u32 i;
 
 	for (i = 0; i < count; i++) {
-		bg_ranges6_get(&table6, i, &range);
+		assert_true(bg_ranges6_next(&table6, &position, &range));
 		first = bg_addr_from_words(range.first);
 		last = bg_addr_from_words(range.last);
 		assert_memory_equal(&first, &model[i].first, sizeof(first));
 		assert_memory_equal(&last, &model[i].last, sizeof(last));
 		assert_int_equal(range.label, model[i].label);
 	}
+	assert_false(bg_ranges6_next(&table6, &position, &range));
 }
 
 static void check_model(void)
@@ -300,7 +302,7 @@ static void the_front_settles_most_misses(void **state)
 	assert_in_range(passed, 100000 / 256, 5000);
 	assert_in_range(ipv6 ? bg_ranges6_bytes(&table6) :
 			       bg_ranges4_bytes(&table4),
-			count * width() / 8, count * (ipv6 ? 40 : 10));
+			count * width() / 8, count * (ipv6 ? 24 : 13));
 	destroy();
 }
 
