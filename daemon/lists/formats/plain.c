@@ -26,23 +26,32 @@ static bool is_bare_range(const struct range *first, struct text rest)
 	       (last.last[last.family - 1] & 0xff) == 0xff;
 }
 
+/* Unlike starts_with_key(), this does not look at all of a long line. */
+static bool is_key_next(struct text rest)
+{
+	struct range range;
+	struct text key;
+
+	return !key_take(&rest, &key, &range);
+}
+
 /* As in "A -> B", which could also be a source and its victim. */
 static bool is_joined_to_key(struct text rest)
 {
 	struct text after = rest;
-	const char *start = take_token(&after).start;
+	const struct text joint = take_token(&after);
 
-	if (starts_with_key(rest))
+	if (text_is_empty(joint) || is_digit(*joint.start) || is_key_next(rest))
 		return false;
-	if (text_is_one_of((struct text){ start, after.start },
-			   WORDS("through", "thru", "until", "till", "bis",
-				 "and", "or")))
-		return starts_with_key(after);
-	for (rest.start = start;
-	     !text_is_empty(rest) && rest.start - start < LONGEST_JOINT &&
-	     !is_letter(*rest.start) && !is_digit(*rest.start);) {
+	if (text_is_one_of(joint, WORDS("through", "thru", "until", "till",
+					"bis", "and", "or")))
+		return is_key_next(after);
+	rest.start = joint.start;
+	while (!text_is_empty(rest) &&
+	       rest.start - joint.start < LONGEST_JOINT &&
+	       !is_letter(*rest.start) && !is_digit(*rest.start)) {
 		rest.start++;
-		if (starts_with_key(rest))
+		if (is_key_next(rest))
 			return true;
 	}
 	return false;

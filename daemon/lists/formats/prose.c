@@ -15,9 +15,9 @@ static bool is_timestamp(struct text word)
 	if (text_split(word, ".", &seconds, &fraction) &&
 	    text_is_number(fraction) && text_is_number(seconds))
 		return text_length(seconds) == strlen("1700000000");
-	for (const char *at = word.start + 2; word.end - at > 5; at++)
-		if (at[0] == ':' && at[3] == ':' && is_digit(at[-1]) &&
-		    is_digit(at[1]) && is_digit(at[5]))
+	for (const char *at = word.start; word.end - at > 6; at++)
+		if (is_digit(at[0]) && at[1] == ':' && is_digit(at[2]) &&
+		    at[4] == ':' && is_digit(at[6]))
 			return !resembles_address(word) &&
 			       (is_digit(word.end[-1]) ||
 				strchr("Z]:", word.end[-1]));
