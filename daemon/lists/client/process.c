@@ -12,27 +12,13 @@
 #include <unistd.h>
 
 #include "keys/escape.h"
+#include "lists/client/sibling.h"
 
 struct reader {
 	const char *program; /* that the last call needed */
 	int socket; /* -1 while there is no process */
 	pid_t pid;
 };
-
-static int find_program(const char *program, char path[PATH_MAX])
-{
-	const ssize_t length = readlink("/proc/self/exe", path,
-					PATH_MAX - strlen(program) - 1);
-	char *slash;
-
-	if (length < 0)
-		return -errno;
-	slash = memrchr(path, '/', length);
-	if (!slash)
-		return -ENOENT;
-	memcpy(slash + 1, program, strlen(program) + 1);
-	return 0;
-}
 
 /* In a session of its own, the reader cannot type into root's terminal. */
 static void isolate(posix_spawnattr_t *attributes)
@@ -72,7 +58,7 @@ static int launch(struct reader *reader)
 {
 	char path[PATH_MAX];
 	int ends[2];
-	int err = find_program(reader->program, path);
+	int err = sibling_find(reader->program, path);
 
 	if (err)
 		return err;
