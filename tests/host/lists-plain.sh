@@ -186,7 +186,7 @@ test_a_log_is_no_list() {
 		Jan  5 10:00:00 gate sshd[7]: Accepted publickey for bob from 192.0.2.1 port 5
 		2026-01-05T10:00:00.123456+01:00 gate sshd[7]: Connection closed by 192.0.2.1
 		2026-01-05 10:00:00,123 fail2ban.actions [7]: NOTICE [sshd] Unban 192.0.2.1
-		[2026-01-05 10:00:00] login from 192.0.2.1
+		[2026-01-05 10:00] login from 192.0.2.1
 		192.0.2.1 - - [05/Jan/2026:10:00:00 +0000] "GET / HTTP/1.1" 200 5
 		1767607200.123 5 192.0.2.1 TCP_MISS/200 9 GET http://example.org/
 	END

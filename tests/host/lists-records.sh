@@ -196,7 +196,7 @@ test_a_record_that_is_marked_as_allowed_is_not_blocked() {
 	local rules='ip,action,cc\n192.0.2.1,deny,DE\n10.0.0.1,allow,DE'
 	local json='[{"ip":"192.0.2.1","do":"block"},{"ip":"10.0.0.1","do":{"is":"allow"}}]'
 
-	for mark in ,OK ,allow '\tWhitelisted' ' permit' '|pass'; do
+	for mark in ,OK ,allow '\tWhitelisted' ' permit' '|pass' ';allow' ' - allow the office'; do
 		rejects "192.0.2.1\n10.0.0.1$mark" 192.0.2.1 '2: marked as allowed'
 	done
 	rejects 'bad 192.0.2.1\nOK 10.0.0.1' 192.0.2.1 '2: marked as allowed'

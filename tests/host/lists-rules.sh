@@ -123,7 +123,7 @@ test_a_number_past_255_is_no_emule_level() {
 }
 
 test_a_number_that_may_be_an_emule_level_is_not_ignored() {
-	for row in 'N.0-N.255,L' 'N.0,N.255,L' 'N.0,N.255,L,a' 'N.0 - N.255\tL\ta'; do
+	for row in 'N.0-N.255'{\,,\;,\ }L 'N.0,N.255,L' 'N.0,N.255,L,a' 'N.0 - N.255\tL\ta'; do
 		low=${row//N/10.0.0} high=${row//N/192.0.2}
 		refuses "${low/L/0}\n${high/L/200}" 'line 2 has 200 after its range'
 		gives "${low/L/0}\n${high/L/127}" '10.0.0.0/24 192.0.2.0/24'

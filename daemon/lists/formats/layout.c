@@ -218,7 +218,10 @@ static int find_levels(const struct survey *survey, const struct layout *layout)
 	const int column = layout->roles[0] == ROLE_START ? 2 : 1;
 	const struct text title = row_cell(&layout->header.titles, column);
 
-	if (!survey->keys[0] || !survey->levels[column] ||
+	if (!survey->keys[0] ||
+	    (column == 1 &&
+	     !text_find(survey->sample->lines[survey->first], '-')) ||
+	    !survey->levels[column] ||
 	    survey->levels[column] < survey->filled[column] ||
 	    !(text_is_empty(title) || text_is(title, "level")))
 		return NO_COLUMN;
@@ -273,6 +276,7 @@ bool layout_find(struct scan *scan, const struct sample *sample,
 		 struct layout *layout)
 {
 	struct survey survey;
+	bool paired;
 
 	if (!survey_sample(sample, &survey))
 		return false;
@@ -283,10 +287,12 @@ bool layout_find(struct scan *scan, const struct sample *sample,
 	layout->narrowest = survey.narrowest;
 	layout->header_line = find_header(&survey, &layout->header);
 	assign_roles(&survey, layout);
-	if (!find_partners(&survey, layout) && !layout->chosen &&
-	    !scan->only.count && is_plain(&survey, layout->header_line))
-		return false;
+	paired = find_partners(&survey, layout);
 	layout->level_column = find_levels(&survey, layout);
+	if (!paired && !layout->chosen && !scan->only.count &&
+	    (layout->level_column == NO_COLUMN || survey.lone_keys) &&
+	    is_plain(&survey, layout->header_line))
+		return false;
 	if (layout->chosen)
 		choose_columns(scan, layout);
 	header_bind(scan, &layout->header);

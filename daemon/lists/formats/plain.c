@@ -57,12 +57,22 @@ static bool is_joined_to_key(struct text rest)
 	return false;
 }
 
+/* By its first word. Among friends, "block of the office" is only a label. */
 static bool is_opposed(const struct scan *scan, struct text label)
 {
-	const struct text word = take_token(&label);
+	struct text word;
 
-	return text_is_empty(take_token(&label)) &&
-	       verdict_opposes(scan, 0, NO_TEXT, word);
+	label = text_trim(label);
+	text_take(&label, "-");
+	word = take_token(&label);
+	return verdict_opposes(scan, 0, NO_TEXT, word) &&
+	       (!scan->request->allowing || text_is_empty(take_token(&label)));
+}
+
+/* In "192.0.2.1;allow", the semicolon is a spreadsheet's. */
+static bool is_cell(struct text key, struct text comment)
+{
+	return comment.start == key.end && text_starts(comment, ";");
 }
 
 /* In a row of keys, the bad ones are reported and the good ones count. */
@@ -102,6 +112,10 @@ void plain_line(struct scan *scan, struct text line)
 		return;
 	if (problem) {
 		scan_reject(scan, problem, key);
+	} else if (is_cell(key, comment) &&
+		   is_opposed(scan, comment_body(comment))) {
+		scan_reject(scan, verdict_cause(scan),
+			    (struct text){ key.start, comment.end });
 	} else if (text_is_empty(line)) {
 		scan_entry(scan, ENTRY_LISTED, &range, comment);
 	} else if (is_bare_range(&range, line) || is_joined_to_key(line)) {

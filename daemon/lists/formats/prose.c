@@ -7,7 +7,7 @@
 #define MESSAGE_LINES 5
 #define SENTENCE_WORDS 6
 
-/* 10:00:00 with any date and zone joined to it, or seconds since 1970. */
+/* 10:00 with any date and zone joined to it, or seconds since 1970. */
 static bool is_timestamp(struct text word)
 {
 	struct text seconds, fraction;
@@ -15,9 +15,10 @@ static bool is_timestamp(struct text word)
 	if (text_split(word, ".", &seconds, &fraction) &&
 	    text_is_number(fraction) && text_is_number(seconds))
 		return text_length(seconds) == strlen("1700000000");
-	for (const char *at = word.start; word.end - at > 6; at++)
-		if (is_digit(at[0]) && at[1] == ':' && is_digit(at[2]) &&
-		    at[4] == ':' && is_digit(at[6]))
+	text_take(&word, "[");
+	for (const char *at = word.start; word.end - at > 3; at++)
+		if (is_digit(*word.start) && is_digit(at[0]) && at[1] == ':' &&
+		    is_digit(at[3]))
 			return !resembles_address(word) &&
 			       (is_digit(word.end[-1]) ||
 				strchr("Z]:", word.end[-1]));
@@ -90,15 +91,15 @@ static bool tells_of_failure(struct text line)
 
 		if (!text_is_empty(word) && strchr(".,:!", word.end[-1]))
 			word.end--;
-		if (text_is_one_of(word,
-				   WORDS("error", "not", "no", "forbidden",
-					 "unauthorized", "unauthorised",
-					 "denied", "invalid", "limit",
-					 "limited", "exceeded", "unavailable",
-					 "bad", "many", "timeout", "time-out",
-					 "timed", "expired", "failed",
-					 "required", "missing", "maintenance",
-					 "sorry", "please")))
+		if (text_is_one_of(
+			    word,
+			    WORDS("error", "not", "no", "forbidden",
+				  "unauthorized", "unauthorised", "denied",
+				  "invalid", "limit", "limited", "exceeded",
+				  "quota", "unavailable", "bad", "many",
+				  "timeout", "time-out", "timed", "expired",
+				  "failed", "required", "missing",
+				  "maintenance", "sorry", "please")))
 			return true;
 	}
 	return false;
