@@ -150,6 +150,18 @@ int kernel_read_sets(struct kernel *kernel, struct kernel_sets **sets)
 	return *sets ? dump_into(kernel, *sets, NULL, NULL) : -ENOMEM;
 }
 
+int kernel_inspect(struct kernel *kernel, struct kernel_sets **sets,
+		   struct failure *failure)
+{
+	int err = kernel_open(kernel, failure);
+
+	*sets = NULL;
+	if (err)
+		return err;
+	return kernel_link_failed(kernel, kernel_read_sets(kernel, sets),
+				  failure);
+}
+
 const struct kernel_set *kernel_find_set(const struct kernel_sets *sets,
 					 const char *name)
 {

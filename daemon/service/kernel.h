@@ -51,8 +51,10 @@ typedef int kernel_dump_fn(struct kernel *kernel,
 			   const struct kernel_sets *sets, void *context);
 int kernel_dump(struct kernel *kernel, kernel_dump_fn *dump, void *context);
 
-/* The caller frees *@sets. */
+/* The caller frees *@sets. The second starts with kernel_open(). */
 int kernel_read_sets(struct kernel *kernel, struct kernel_sets **sets);
+int kernel_inspect(struct kernel *kernel, struct kernel_sets **sets,
+		   struct failure *failure);
 const struct kernel_set *kernel_find_set(const struct kernel_sets *sets,
 					 const char *name);
 

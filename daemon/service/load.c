@@ -242,15 +242,12 @@ static int commit(struct load *load)
 
 static int look_at_kernel(struct load *load)
 {
-	int err = kernel_open(&load->kernel, load->failure);
+	int err = kernel_inspect(&load->kernel, &load->live, load->failure);
 
 	if (err)
 		return err;
 	if (load->scope == LOAD_CHANGES && !kernel_is_attached(&load->kernel))
 		load->scope = LOAD_COPIES;
-	err = kernel_read_sets(&load->kernel, &load->live);
-	if (err)
-		return kernel_link_failed(&load->kernel, err, load->failure);
 	return load->force ? 0 : load_object(load, check_bans_stay(load));
 }
 

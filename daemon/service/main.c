@@ -94,28 +94,43 @@ static void prepare_process(void)
 	}
 }
 
-/* Held until exit. A disk that cannot take the file must not stop the start. */
+/* Held until exit. */
 static int take_lock(const char *path, mode_t folder, struct failure *failure)
 {
 	int fd;
 
 	files_make_parent(path, folder);
 	fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
-	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+	if (fd >= 0 && !flock(fd, LOCK_EX | LOCK_NB))
+		return 0;
+	if (errno == EWOULDBLOCK)
 		return fail_with(failure, -EBUSY,
 				 "another bloomgated is running (it holds %s)",
 				 path);
-	return 0;
+	return fail_with(
+		failure, -ENOLCK,
+		"cannot lock %s, which keeps a second bloomgated out: %m",
+		path);
+}
+
+/*
+ * The second lock helps when a service manager has removed the first. A disk
+ * that cannot take it must not stop the start.
+ */
+static int take_locks(struct failure *failure)
+{
+	int err = take_lock(HOST_LOCK, 0755, failure);
+
+	if (!err && take_lock(files_path("lock").text, 0711, failure) == -EBUSY)
+		return -EBUSY;
+	return err;
 }
 
 static int check_module(struct failure *failure)
 {
-	struct kernel_sets *sets = NULL;
+	struct kernel_sets *sets;
 	struct kernel kernel;
-	int err = kernel_open(&kernel, failure) ?:
-						  kernel_link_failed(&kernel,
-								     kernel_read_sets(&kernel, &sets),
-								     failure);
+	int err = kernel_inspect(&kernel, &sets, failure);
 
 	free(sets);
 	kernel_close(&kernel);
@@ -126,8 +141,7 @@ static int start(const struct options *options, struct failure *failure)
 {
 	int err = check_module(failure);
 
-	err = err ?: take_lock(HOST_LOCK, 0755, failure);
-	err = err ?: take_lock(files_path("lock").text, 0711, failure);
+	err = err ?: take_locks(failure);
 	err = err ?: duties_prepare(failure);
 	err = err ?: control_open(options->socket, failure);
 	if (err)

@@ -9,6 +9,8 @@
 test_it_refuses_to_start_twice_or_without_the_module() {
 	start_daemon
 	assert_fails "another bloomgated" bloomgated --config bloomgate.conf --state other --socket other.sock
+	rm /run/bloomgate/lock
+	assert_fails "another bloomgated" bloomgated --config bloomgate.conf --state state --socket other.sock
 	is_healthy
 	stop_daemon
 	unload_module
@@ -17,19 +19,24 @@ test_it_refuses_to_start_twice_or_without_the_module() {
 
 test_it_runs_with_one_capability_and_tells_systemd() {
 	local as_user=(setpriv --reuid 4242 --regid 4242 --clear-groups)
+	local as_daemon=("${as_user[@]}" --inh-caps +net_admin --ambient-caps +net_admin)
+	local daemon=(bloomgated --config bloomgate.conf --state state --socket run/control)
 
 	configure '[list a]' 'from = a'
 	echo 20.0.0.0 >a
 	install -d -o 4242 state run
 	chown :4242 /dev/bloomgate
 	chmod 660 /dev/bloomgate
-	assert_fails CAP_NET_ADMIN "${as_user[@]}" bloomgated --config bloomgate.conf --state state --socket run/control
+	assert_fails CAP_NET_ADMIN "${as_user[@]}" "${daemon[@]}"
+	assert_fails "cannot lock /run/bloomgate/lock" timeout 25 "${as_daemon[@]}" "${daemon[@]}"
+	rm -rf /run/bloomgate
+	install -d -o 4242 /run/bloomgate
+	defer rm -r /run/bloomgate
 
 	socat -u UNIX-RECV:notify,mode=666 CREATE:notices &
 	defer kill $!
 	wait_for test -S notify
-	NOTIFY_SOCKET=$PWD/notify "${as_user[@]}" --inh-caps +net_admin --ambient-caps +net_admin \
-		bloomgated --config bloomgate.conf --state state --socket run/control &
+	NOTIFY_SOCKET=$PWD/notify "${as_daemon[@]}" "${daemon[@]}" &
 	DAEMON=$!
 	defer stop_daemon
 	wait_for grep -q READY=1 notices
