@@ -11,7 +11,8 @@
 
 static int add_source(struct plan_request *request, const char *path)
 {
-	const struct reader_source source = { .path = strdup(path) };
+	const struct reader_source source = { .path = strdup(path),
+					      .regular = true };
 
 	if (source.path &&
 	    !buffer_append(&request->sources, &source, sizeof(source)))

@@ -2,8 +2,10 @@
 #include "service/lapi.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "keys/unreadable.h"
@@ -56,18 +58,19 @@ char *lapi_url(const struct config_crowdsec *config, bool full)
 static int read_key(const char *path, char header[HEADER_SIZE],
 		    struct failure *failure)
 {
-	FILE *file = fopen(path, "re");
+	const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	char bytes[MAX_KEY];
-	struct text key = { bytes, bytes };
-	bool whole;
+	const ssize_t size = file < 0 ? -1 : read(file, bytes, sizeof(bytes));
+	struct text key = { bytes, bytes + MAX(size, 0) };
+	bool whole = size < MAX_KEY;
 
-	if (!file)
-		return fail_with(failure, -EIO,
-				 "cannot read the key file %s: %s", path,
-				 unreadable(errno).text);
-	key.end += fread(bytes, 1, sizeof(bytes), file);
-	whole = feof(file);
-	fclose(file);
+	if (size < 0)
+		failure_set(failure, "cannot read the key file %s: %s", path,
+			    unreadable(errno).text);
+	if (file >= 0)
+		close(file);
+	if (size < 0)
+		return -EIO;
 	text_take(&key, "\xef\xbb\xbf");
 	key = text_trim(key);
 	for (const char *c = key.start; c < key.end; c++)

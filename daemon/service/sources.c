@@ -56,6 +56,7 @@ int sources_name(const struct config *config, const struct config_list *list,
 		sources->paths[i] = sources_body(list, i);
 		sources->bodies[i].path = sources->paths[i].text;
 		sources->bodies[i].name = "download";
+		sources->bodies[i].regular = true;
 	}
 	sources->plan.reader.sources = sources->bodies;
 	sources->plan.reader.source_count = count;

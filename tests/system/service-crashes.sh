@@ -113,23 +113,18 @@ test_reloads_neither_leak_nor_lose_a_packet() {
 	((sent > 10 * RELOADS)) || fail "only $sent packets were sent"
 }
 
-test_queries_are_answered_during_a_reload() {
-	local reload
-
-	configure '[list a]' 'from = a'
-	echo 20.0.0.0 >a
-	start_daemon
-	rm a
-	mkfifo a
-	bloomgate reload &
-	reload=$!
-	exec 3>a
+assert_the_old_lists_answer() {
 	assert_verdicts listed 20.0.0.0
 	expect 0 bloomgate add 22.0.0.0
 	is_healthy
-	echo 21.0.0.0 >&3
-	exec 3>&-
-	wait "$reload"
+}
+
+test_queries_are_answered_during_a_reload() {
+	configure '[list a]' 'from = a'
+	echo 20.0.0.0 >a
+	start_slow_daemon
+	echo 21.0.0.0 >a
+	during_reload assert_the_old_lists_answer
 	assert_verdicts "absent listed listed" 20.0.0.0 21.0.0.0 22.0.0.0
 }
 

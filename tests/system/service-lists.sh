@@ -32,6 +32,17 @@ test_a_failing_list_keeps_its_last_good_copy() {
 	wait_for is_healthy
 }
 
+test_a_fifo_or_a_device_holds_up_no_other_list() {
+	configure '[list a]' 'from = a*' '[list b]' 'from = b' '[list c]' 'from = /dev/ptmx'
+	echo 20.0.0.0 >a
+	start_daemon
+	mkfifo a.fifo
+	echo 21.0.0.0 >b
+	assert_fails "a.fifo: not a regular file" timeout 25 bloomgate reload
+	assert_contains "$out$err" "/dev/ptmx: not a regular file"
+	assert_verdicts "listed listed" 20.0.0.0 21.0.0.0
+}
+
 test_a_bad_config_changes_nothing() {
 	configure '[list a]' 'from = a' '[list office]' 'from = office' 'set = allow'
 	echo 20.0.0.0/24 >a

@@ -90,6 +90,33 @@ crash_and_start() {
 	start_daemon
 }
 
+# start_slow_daemon: its readers can be held up, as a large list would be.
+start_slow_daemon() {
+	mkdir slow
+	cp "$BUILD/bloomgated" slow/
+	cat >slow/bloomgate-reader <<-END
+		#!/bin/sh
+		[ ! -p "$PWD/gate" ] || read -r _ <"$PWD/gate"
+		exec "$BUILD/bloomgate-reader"
+	END
+	chmod +x slow/bloomgate-reader
+	PATH=$PWD/slow:$PATH start_daemon
+}
+
+# during_reload COMMAND...: which runs while a reload waits for its one list.
+during_reload() {
+	local reload gate
+
+	mkfifo gate
+	bloomgate reload &
+	reload=$!
+	exec {gate}>gate
+	rm gate
+	"$@"
+	exec {gate}>&-
+	wait "$reload"
+}
+
 # step_clock SECONDS: and back again when the case ends.
 step_clock() {
 	date -s "$1 seconds" >/dev/null

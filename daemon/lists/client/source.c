@@ -33,8 +33,8 @@ int source_open(struct open_source *opened, const struct reader_source *source,
 {
 	const bool is_stdin = !strcmp(source->path, "-");
 	const char *name = is_stdin ? "standard input" : source->path;
-	/* Only a regular file can be copied, so never wait for a FIFO then. */
-	const int flags = source->copy ? O_NONBLOCK : 0;
+	const bool regular = source->regular || source->copy;
+	const int flags = regular ? O_NONBLOCK : 0; /* or a FIFO would wait */
 	int err;
 
 	if (source->name)
@@ -46,7 +46,7 @@ int source_open(struct open_source *opened, const struct reader_source *source,
 	err = opened->file < 0 ? -errno : 0;
 	if (err)
 		return refuse(opened, err, unreadable(-err).text, error);
-	err = check_kind(opened, source->copy, error);
+	err = check_kind(opened, regular, error);
 	if (err) {
 		close(opened->file);
 		opened->file = -1;
