@@ -2,13 +2,17 @@
 #include "service/crowdsec.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "service/lapi.h"
 #include "service/mirror.h"
 #include "service/problems.h"
+#include "service/record.h"
 #include "service/task.h"
 
+#define MARK_FILE "crowdsec"
 #define TICK_MSECS 250
+#define RESIGN_MSECS (10 * MSEC_PER_SEC)
 /* Some decisions vanish from the API with no word in the stream. */
 #define FULL_PULL_MSECS (3600 * MSEC_PER_SEC)
 
@@ -20,13 +24,15 @@
  * @known: @decisions has had a full pull from @url
  * @doubted: the last full pull would have lifted most bans, and was not let
  * @dirty: the kernel may differ from @decisions
+ * @in_charge: the owner's bans are the bouncer's, and not some script's. A mark
+ *             on disk tells that to a start whose config has lost the section.
  */
 struct bouncer {
 	struct state *state;
 	char *url;
 	struct decisions decisions;
 	int64_t next_poll, next_full;
-	bool known, doubted, dirty;
+	bool known, doubted, dirty, in_charge;
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -136,12 +142,11 @@ static void adopt(struct bouncer *bouncer, struct state *state)
 	char *url = config->url ? lapi_url(config, true) : NULL;
 	struct failure failure;
 
-	if (bouncer->state)
-		state_put(bouncer->state);
+	state_put(bouncer->state);
 	bouncer->state = state;
-	if (bouncer->url && !config->url) {
-		decisions_free(&bouncer->decisions);
-		report(enforce(bouncer, false, &failure), &failure);
+	if (url) {
+		bouncer->in_charge = true;
+		record_save(files_path(MARK_FILE).text, json_object(), NULL, 0);
 	}
 	if (!url || !bouncer->url || strcmp(url, bouncer->url)) {
 		bouncer->known = false;
@@ -157,9 +162,36 @@ static void adopt(struct bouncer *bouncer, struct state *state)
 		report(-EIO, &failure);
 }
 
+static int resign(struct bouncer *bouncer, struct failure *failure)
+{
+	int err;
+
+	decisions_free(&bouncer->decisions);
+	err = enforce(bouncer, false, failure);
+	bouncer->in_charge = err;
+	if (!err)
+		files_remove(files_path(MARK_FILE).text);
+	return err;
+}
+
+static int take_turn(struct bouncer *bouncer, struct failure *failure)
+{
+	const struct config_crowdsec *config =
+		&bouncer->state->config->crowdsec;
+
+	if (!config->url) {
+		bouncer->next_poll = task_now() + RESIGN_MSECS;
+		return resign(bouncer, failure);
+	}
+	bouncer->next_poll = task_now() + config->poll * MSEC_PER_SEC;
+	return poll_api(bouncer, failure);
+}
+
 void *crowdsec_follow(void *unused)
 {
-	struct bouncer bouncer = { 0 };
+	struct bouncer bouncer = {
+		.in_charge = !access(files_path(MARK_FILE).text, F_OK),
+	};
 	struct failure failure;
 
 	for (;; task_sleep(TICK_MSECS)) {
@@ -169,12 +201,8 @@ void *crowdsec_follow(void *unused)
 			adopt(&bouncer, state);
 		else
 			state_put(state);
-		if (!bouncer.url || task_now() < bouncer.next_poll)
-			continue;
-		bouncer.next_poll =
-			task_now() +
-			bouncer.state->config->crowdsec.poll * MSEC_PER_SEC;
-		report(poll_api(&bouncer, &failure), &failure);
+		if (bouncer.in_charge && task_now() >= bouncer.next_poll)
+			report(take_turn(&bouncer, &failure), &failure);
 	}
 	return unused;
 }

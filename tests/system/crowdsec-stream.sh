@@ -84,6 +84,35 @@ test_a_bad_answer_lifts_nothing() {
 	wait_for bans_are 0
 }
 
+test_a_start_without_the_section_lifts_its_bans_once() {
+	decide 1,Ip,203.0.113.7,1h
+	start_daemon
+	wait_for is_banned 203.0.113.7
+	stop_daemon
+	: >bloomgate.conf
+	start_daemon
+	wait_for is_free 203.0.113.7
+	wait_for test ! -e state/crowdsec
+
+	# From then on the owner is anybody's to use.
+	expect 0 bloomgate add --owner crowdsec 203.0.113.8
+	stop_daemon
+	start_daemon
+	sleep 1
+	is_banned 203.0.113.8
+}
+
+test_a_key_file_that_is_no_key_is_named() {
+	decide 1,Ip,203.0.113.7,1h
+	mv bouncer.key good.key
+	start_daemon
+	wait_for status_says 'bouncer.key: No such file'
+	mkfifo bouncer.key
+	wait_for status_says 'and nothing else'
+	mv good.key bouncer.key
+	wait_for is_banned 203.0.113.7
+}
+
 test_an_api_behind_a_server_that_compresses_is_read() {
 	decide 1,Ip,203.0.113.7,1h
 	start_nginx 'gzip_min_length 1;'
