@@ -2,12 +2,14 @@
 #include "service/blooms.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "service/denied.h"
 #include "service/problems.h"
+#include "service/sectors.h"
 
-#define RESTORE_BLOCKS 1000
+#define RESTORE_BLOCKS 1000U
 /* More keys than this are saved sooner by writing all the bits. */
 #define MOST_IN_PLACE 256
 
@@ -25,6 +27,7 @@ struct path blooms_path(const char *set)
 
 #define HEAD_FORMAT "{si s[II] sI sI sI sI sI sf sI sb sO}"
 
+/* With "bits_set" in it, the head differs whenever the bits do. */
 static json_t *pack_head(const struct kernel_set *live,
 			 const struct bloom_history *history)
 {
@@ -61,79 +64,73 @@ static int unpack_head(json_t *head, struct bloom_file *file)
 			   keys,
 			   blocks,
 			   probes },
-		.bits_set = bits_set,
 		.history = { rate, listed, added, lists },
 	};
 	return 0;
 }
 
-static int open_file(const char *set, const char *mode, FILE **bits,
+static int open_file(const char *set, const char *mode, struct sectors *bits,
 		     struct bloom_file *file)
 {
 	json_auto_t *head = NULL;
-	int err = record_open(blooms_path(set).text, mode, bits, &head);
+	FILE *stream;
+	int err = record_open(blooms_path(set).text, RECORD_SECTORS, mode,
+			      &stream, &head);
 
 	*file = (struct bloom_file){};
 	if (err)
 		return err;
-	err = unpack_head(head, file);
+	err = sectors_open(bits, stream) ?: unpack_head(head, file);
 	if (err)
-		fclose(*bits);
+		fclose(stream);
 	return err;
 }
 
-static void close_file(FILE *bits, struct bloom_file *file)
+static void close_file(struct sectors *bits, struct bloom_file *file)
 {
 	json_decref(file->history.lists);
-	fclose(bits);
+	fclose(bits->file);
 }
 
 int blooms_read(const char *set, struct bloom_file *file)
 {
-	FILE *bits;
+	struct sectors bits;
 	int err = open_file(set, "re", &bits, file);
 
 	if (!err)
-		fclose(bits);
+		fclose(bits.file);
 	return err;
 }
 
-static int send_bits(struct netlink *link, const char *set, FILE *bits,
-		     const struct bloom_file *file)
+static int send_bits(struct netlink *link, const char *set,
+		     struct sectors *bits, uint32_t blocks)
 {
-	uint64_t words[RESTORE_BLOCKS * BLOOMGATE_BLOCK_BYTES /
-		       sizeof(uint64_t)];
+	uint32_t words[RESTORE_BLOCKS]
+		      [BLOOMGATE_BLOCK_BYTES / sizeof(uint32_t)];
 	struct netlink_chunk chunk = { BLOOMGATE_A_BITS, words, 0, 0 };
-	uint64_t bits_set = 0;
-	size_t blocks;
 	int err = 0;
 
-	while (!err && (blocks = fread(words, BLOOMGATE_BLOCK_BYTES,
-				       RESTORE_BLOCKS, bits))) {
-		if (blocks > file->shape.blocks - chunk.offset)
+	for (; !err && chunk.offset < blocks; chunk.offset += RESTORE_BLOCKS) {
+		chunk.size = MIN(blocks - chunk.offset, RESTORE_BLOCKS) *
+			     sizeof(*words);
+		/* A sector that the disk cannot read is as lost as a bad one. */
+		if (sectors_read(bits, words, chunk.size))
 			return -EBADMSG;
-		chunk.size = blocks * BLOOMGATE_BLOCK_BYTES;
-		for (size_t i = 0; i < chunk.size / sizeof(*words); i++)
-			bits_set += __builtin_popcountll(words[i]);
 		err = netlink_send(link, set, &chunk);
-		chunk.offset += blocks;
 	}
-	if (!err &&
-	    (chunk.offset != file->shape.blocks || bits_set < file->bits_set))
-		return -EBADMSG;
 	return err;
 }
 
 int blooms_restore(struct netlink *link, const char *set)
 {
 	struct bloom_file file;
-	FILE *bits;
+	struct sectors bits;
 	int err = open_file(set, "re", &bits, &file);
 
 	if (err)
 		return err;
-	err = send_bits(link, set, bits, &file);
-	close_file(bits, &file);
+	err = send_bits(link, set, &bits, file.shape.blocks);
+	close_file(&bits, &file);
 	return err;
 }
 
@@ -154,17 +151,18 @@ struct bloom_history blooms_history(const struct kernel_set *live)
 	return (struct bloom_history){ .lists = json_object() };
 }
 
-bool blooms_is_stand_in(const struct kernel_set *live)
+int blooms_stand_in_for(const struct kernel_set *live)
 {
 	struct bloom_file file;
 	int err;
 
 	if (!live || !live->policy.bloom || !live->incomplete)
-		return false;
+		return 0;
 	err = blooms_read(live->name, &file);
 	json_decref(file.history.lists);
-	return err ? err != -ENOENT && err != -ENOTDIR :
-		     !is_file_of(&file, live);
+	if (err)
+		return err == -ENOENT || err == -ENOTDIR ? 0 : err;
+	return is_file_of(&file, live) ? 0 : -ESTALE;
 }
 
 static bool is_saved(const char *path, json_t *head)
@@ -172,17 +170,31 @@ static bool is_saved(const char *path, json_t *head)
 	json_auto_t *found = NULL;
 	FILE *file;
 
-	if (record_open(path, "re", &file, &found))
+	if (record_open(path, RECORD_SECTORS, "re", &file, &found))
 		return false;
 	fclose(file);
-	json_object_del(found, "format");
 	return json_equal(found, head);
 }
 
-static int write_chunk(const struct netlink_chunk *chunk, void *context)
+static int write_chunk(const struct netlink_chunk *chunk, void *bits)
 {
-	fwrite(chunk->data, chunk->size, 1, context);
+	sectors_write(bits, chunk->data, chunk->size);
 	return 0;
+}
+
+static int write_file(struct kernel *kernel, const char *set, json_t *head)
+{
+	const struct path path = blooms_path(set);
+	struct sectors bits;
+	FILE *draft;
+	int err = record_begin(path.text, RECORD_SECTORS, head, &draft);
+
+	if (err)
+		return err;
+	err = sectors_create(&bits, draft);
+	err = err ?: netlink_get_entries(kernel->link, set, write_chunk, &bits);
+	sectors_pad(&bits);
+	return files_finish(draft, path.text, err);
 }
 
 int blooms_save(struct kernel *kernel, const struct kernel_set *live,
@@ -190,37 +202,20 @@ int blooms_save(struct kernel *kernel, const struct kernel_set *live,
 {
 	const struct path path = blooms_path(live->name);
 	json_auto_t *head = pack_head(live, history);
-	FILE *draft;
-	int err;
 
 	if (is_saved(path.text, head))
 		return 0;
 	if (live->policy.action != BLOOMGATE_ACTION_NONE)
 		denied_touch();
-	err = record_begin(path.text, json_incref(head), &draft);
-	if (!err)
-		err = files_finish(draft, path.text,
-				   netlink_get_entries(kernel->link, live->name,
-						       write_chunk, draft));
-	return err ? record_fail(failure, err, "write", path.text) : 0;
-}
-
-static int set_bit(int fd, off_t start, uint64_t bit)
-{
-	const off_t offset = start + (off_t)(bit / 8);
-	uint8_t byte;
-
-	if (pread(fd, &byte, 1, offset) != 1)
-		return -EBADMSG;
-	byte |= 1U << bit % 8;
-	return pwrite(fd, &byte, 1, offset) == 1 ? 0 : -EIO;
+	return record_fail(failure,
+			   write_file(kernel, live->name, json_incref(head)),
+			   "write", path.text);
 }
 
 static int set_bits(struct netlink *link, const struct device_batch *batch,
-		    FILE *bits)
+		    const struct sectors *bits)
 {
 	struct bloomgate_position positions[BLOOMGATE_MAX_PROBES];
-	const off_t start = ftello(bits);
 	int err = 0;
 
 	for (size_t i = 0; !err && i < batch->count; i++) {
@@ -233,25 +228,24 @@ static int set_bits(struct netlink *link, const struct device_batch *batch,
 		if (count < 0)
 			return count;
 		while (!err && count--)
-			err = set_bit(fileno(bits), start,
-				      positions[count].bit);
+			err = sectors_set_bit(bits, positions[count].bit);
 	}
-	return err ?: fdatasync(fileno(bits)) ? -errno : 0;
+	return err ?: fdatasync(fileno(bits->file)) ? -errno : 0;
 }
 
 static bool saved_in_place(struct netlink *link, const struct kernel_set *live,
 			   const struct device_batch *batch)
 {
 	struct bloom_file file;
-	FILE *bits;
+	struct sectors bits;
 	bool saved;
 
 	if (batch->count > MOST_IN_PLACE ||
 	    open_file(live->name, "r+e", &bits, &file))
 		return false;
 	saved = is_file_of(&file, live) && file.history.added &&
-		!set_bits(link, batch, bits);
-	close_file(bits, &file);
+		!set_bits(link, batch, &bits);
+	close_file(&bits, &file);
 	return saved;
 }
 
@@ -261,7 +255,7 @@ static int save_live(struct kernel *kernel, const struct kernel_set *live,
 	struct bloom_history history;
 	int err;
 
-	if (blooms_is_stand_in(live))
+	if (blooms_stand_in_for(live))
 		return fail_with(failure, -EEXIST,
 				 "%s could not be loaded, and is left as it is",
 				 blooms_path(live->name).text);

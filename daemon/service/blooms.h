@@ -1,9 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * The saved bits of bloom sets. Bits are only ever set, which makes two things
- * safe: a few can be written in place, since a torn write loses none; and a
- * file is known to be damaged when it has fewer than its head counts.
- */
+/* The saved bits of bloom sets. A few keys are added to them in place. */
 #ifndef SERVICE_BLOOMS_H
 #define SERVICE_BLOOMS_H
 
@@ -29,7 +25,6 @@ struct bloom_history {
 struct bloom_file {
 	enum bloomgate_set_type type;
 	struct bloomgate_bloom shape;
-	uint64_t bits_set;
 	struct bloom_history history;
 };
 
@@ -44,10 +39,10 @@ int blooms_restore(struct netlink *link, const char *set);
 /* The history of @live, or a cautious one if its file is not to be had. */
 struct bloom_history blooms_history(const struct kernel_set *live);
 /*
- * Whether @live, which may be NULL, started afresh beside a file that could not
- * be loaded. That file has keys which the set lacks, and must not be replaced.
+ * An error if @live, which may be NULL, started afresh beside a file that could
+ * not be loaded. That has keys which the set lacks, and must not be replaced.
  */
-bool blooms_is_stand_in(const struct kernel_set *live);
+int blooms_stand_in_for(const struct kernel_set *live);
 /* With the lock held. Does nothing if the file is up to date. */
 int blooms_save(struct kernel *kernel, const struct kernel_set *live,
 		const struct bloom_history *history, struct failure *failure);

@@ -74,7 +74,8 @@ struct copy *copy_find(const struct config *config,
 	struct stat status;
 	FILE *file;
 
-	if (record_open(path_of(list->name).text, "re", &file, &head))
+	if (record_open(path_of(list->name).text, RECORD_PARTS, "re", &file,
+			&head))
 		return NULL;
 	if (is_of_kind(head, kind_of(config, list)) &&
 	    !fstat(fileno(file), &status))

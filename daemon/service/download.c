@@ -181,8 +181,7 @@ static int accept_body(struct download *download, size_t url)
 	const struct path body = sources_body(download->list, url);
 	int err = files_rename(download->sources.paths[url].text, body.text);
 
-	return err ? record_fail(&download->failure, err, "write", body.text) :
-		     0;
+	return record_fail(&download->failure, err, "write", body.text);
 }
 
 static int attempt(struct download *download)

@@ -77,7 +77,7 @@ FILE *files_begin(const char *path, mode_t mode)
 
 	/* Never write through a link that somebody left in a shared folder. */
 	unlink(draft.text);
-	file = fopen(draft.text, "wxe");
+	file = fopen(draft.text, "w+xe");
 	if (file)
 		fchmod(fileno(file), mode);
 	return file;

@@ -17,7 +17,7 @@ static int save_config(const struct state *state, struct failure *failure)
 	const struct path path = files_path(CONFIG_FILE);
 	int err = record_save(path.text, json_object(), &text, 1);
 
-	return err ? record_fail(failure, err, "write", path.text) : 0;
+	return record_fail(failure, err, "write", path.text);
 }
 
 int keep_state(const struct state *state, bool everything,
@@ -65,7 +65,7 @@ int keep_mark_trial(struct failure *failure)
 	const struct path path = files_path(TRIAL_FILE);
 	int err = record_save(path.text, json_object(), NULL, 0);
 
-	return err ? record_fail(failure, err, "write", path.text) : 0;
+	return record_fail(failure, err, "write", path.text);
 }
 
 int keep_unmark_trial(struct failure *failure)
@@ -73,7 +73,7 @@ int keep_unmark_trial(struct failure *failure)
 	const struct path path = files_path(TRIAL_FILE);
 	int err = files_remove(path.text);
 
-	return err ? record_fail(failure, err, "remove", path.text) : 0;
+	return record_fail(failure, err, "remove", path.text);
 }
 
 bool keep_has_trial(void)

@@ -8,9 +8,7 @@
 
 #include "service/protocol.h"
 
-#define RECORD_FORMAT 1
-
-static int read_head(FILE *file, json_t **head)
+static int read_head(FILE *file, enum record_format wanted, json_t **head)
 {
 	struct protocol_message line;
 	json_int_t format;
@@ -19,15 +17,17 @@ static int read_head(FILE *file, json_t **head)
 	if (err)
 		return ferror(file) || err == -ENOMEM ? err : -EBADMSG;
 	format = json_integer_value(json_object_get(line.head, "format"));
-	if (format == RECORD_FORMAT)
+	json_object_del(line.head, "format");
+	if (format == wanted)
 		*head = json_incref(line.head);
 	else
-		err = format > RECORD_FORMAT ? -EPROTO : -EBADMSG;
+		err = format > 0 ? -EPROTO : -EBADMSG;
 	protocol_release(&line);
 	return err;
 }
 
-int record_open(const char *path, const char *mode, FILE **file, json_t **head)
+int record_open(const char *path, enum record_format format, const char *mode,
+		FILE **file, json_t **head)
 {
 	int err;
 
@@ -35,7 +35,7 @@ int record_open(const char *path, const char *mode, FILE **file, json_t **head)
 	*file = fopen(path, mode);
 	if (!*file)
 		return errno ? -errno : -EIO;
-	err = read_head(*file, head);
+	err = read_head(*file, format, head);
 	if (err) {
 		fclose(*file);
 		*file = NULL;
@@ -43,25 +43,27 @@ int record_open(const char *path, const char *mode, FILE **file, json_t **head)
 	return err;
 }
 
-static bool is_newer(const char *path)
+static bool is_foreign(const char *path, enum record_format format)
 {
 	json_auto_t *head = NULL;
 	FILE *file;
-	int err = record_open(path, "re", &file, &head);
+	int err = record_open(path, format, "re", &file, &head);
 
 	if (!err)
 		fclose(file);
 	return err == -EPROTO;
 }
 
-int record_begin(const char *path, json_t *head, FILE **draft)
+int record_begin(const char *path, enum record_format format, json_t *head,
+		 FILE **draft)
 {
 	json_auto_t *owned = head;
-	int err = is_newer(path) ? -EPROTO : files_make_parent(path, 0700);
+	int err = is_foreign(path, format) ? -EPROTO :
+					     files_make_parent(path, 0700);
 
 	if (err)
 		return err;
-	if (json_object_set_new(owned, "format", json_integer(RECORD_FORMAT)))
+	if (json_object_set_new(owned, "format", json_integer(format)))
 		return -ENOMEM;
 	*draft = files_begin(path, 0600);
 	if (!*draft)
@@ -118,7 +120,7 @@ int record_load(const char *path, json_t **head, struct buffer *parts,
 		size_t count)
 {
 	FILE *file;
-	int err = record_open(path, "re", &file, head);
+	int err = record_open(path, RECORD_PARTS, "re", &file, head);
 
 	if (err)
 		return err;
@@ -150,11 +152,10 @@ static int compare(const char *path, json_t *head, const struct buffer *parts,
 {
 	json_auto_t *found = NULL;
 	FILE *file;
-	int err = record_open(path, "re", &file, &found);
+	int err = record_open(path, RECORD_PARTS, "re", &file, &found);
 
 	if (err)
 		return err;
-	json_object_del(found, "format");
 	if (!json_equal(found, head))
 		err = -ESTALE;
 	for (size_t i = 0; !err && i < count; i++)
@@ -185,7 +186,7 @@ int record_save(const char *path, json_t *head, const struct buffer *parts,
 	}
 	if (err == -EBADMSG && !record_set_aside(path))
 		log_say(LOG_WARNING, "%s was damaged, and is set aside", path);
-	err = record_begin(path, json_incref(owned), &draft);
+	err = record_begin(path, RECORD_PARTS, json_incref(owned), &draft);
 	if (err)
 		return err;
 	for (size_t i = 0; i < count; i++)
@@ -194,14 +195,19 @@ int record_save(const char *path, json_t *head, const struct buffer *parts,
 	return files_finish(draft, path, 0);
 }
 
+const char *record_strerror(int err)
+{
+	if (err == -EBADMSG)
+		return "it is damaged";
+	if (err == -EPROTO)
+		return "it is from another version of bloomgate, and stays until it is moved away";
+	return strerror(-err);
+}
+
 int record_fail(struct failure *failure, int err, const char *verb,
 		const char *path)
 {
-	const char *cause = strerror(-err);
-
-	if (err == -EBADMSG)
-		cause = "it is damaged";
-	else if (err == -EPROTO)
-		cause = "it is from a newer version of bloomgate";
-	return fail_with(failure, err, "cannot %s %s: %s", verb, path, cause);
+	return err ? fail_with(failure, err, "cannot %s %s: %s", verb, path,
+			       record_strerror(err)) :
+		     0;
 }

@@ -143,12 +143,9 @@ static json_t *describe(const struct bloomgate_info *info,
 
 static int read_status(json_t **status, struct failure *failure)
 {
-	struct kernel_sets *live = NULL;
+	struct kernel_sets *live;
 	struct kernel kernel;
-	int err = kernel_open(&kernel, failure) ?:
-						  kernel_link_failed(&kernel,
-								     kernel_read_sets(&kernel, &live),
-								     failure);
+	int err = kernel_inspect(&kernel, &live, failure);
 
 	*status = err ? NULL : describe(&kernel.info, live);
 	free(live);
@@ -198,5 +195,5 @@ int status_write_metrics(const char *path, struct failure *failure)
 	read_status(&status, failure);
 	metrics_write(draft, status);
 	err = files_finish(draft, path, 0);
-	return err ? record_fail(failure, err, "write", path) : 0;
+	return record_fail(failure, err, "write", path);
 }

@@ -25,8 +25,12 @@ static void assess(struct load *load, size_t index)
 	if (stream->lost)
 		snprintf(
 			state->problem, sizeof(state->problem),
-			"the saved bits of the bloom set %s cannot be used, so it cannot say that a key is absent; `bloomgate flush --all --set %s` accepts the loss of what was added",
-			set->name, set->name);
+			"the saved bits of the bloom set %s cannot be used (%s), so it cannot say that a key is absent; `bloomgate flush --all --set %s` accepts the loss of what was added",
+			set->name,
+			stream->lost == -ESTALE ?
+				"they can be read again, and return when the module is next loaded" :
+				record_strerror(stream->lost),
+			set->name);
 }
 
 static int define(struct load *load, size_t index)
@@ -113,7 +117,7 @@ static int save_each(struct kernel *kernel, const struct kernel_sets *sets,
 		if (!stream || !live)
 			continue;
 		load->next->sets[i].entries = live->bloom.keys;
-		if (stream->lost && blooms_is_stand_in(live))
+		if (stream->lost && blooms_stand_in_for(live))
 			continue;
 		/* Adds that came while nothing streamed must still show. */
 		if (json_object_size(stream->streamed))

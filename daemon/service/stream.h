@@ -19,7 +19,7 @@ enum origin {
 struct stream {
 	enum origin origin;
 	bool replaces; /* bits that were there are thrown away */
-	bool lost; /* so were adds, against anybody's will */
+	int lost; /* so were adds, for this error of the file; or 0 */
 	struct bloomgate_bloom shape;
 	struct bloom_history history;
 	json_t *streamed; /* as the history's lists, for this transaction */

@@ -26,7 +26,7 @@ static int find_bits(const struct kernel_sets *sets, const char *name,
 	*origin = live && live->policy.bloom ? FROM_KERNEL : FROM_FILE;
 	if (*origin == FROM_FILE)
 		return blooms_read(name, found);
-	*found = (struct bloom_file){ live->policy.type, live->bloom, 0,
+	*found = (struct bloom_file){ live->policy.type, live->bloom,
 				      blooms_history(live) };
 	return 0;
 }
@@ -77,7 +77,8 @@ void stream_give_up_file(struct load *load, size_t index)
 	struct stream *stream = load->streams[index];
 
 	set_file_aside(load, set->name, stream->history.added);
-	stream->lost |= stream->history.added;
+	if (stream->history.added)
+		stream->lost = -EBADMSG;
 	start_afresh(set, stream);
 }
 
@@ -85,6 +86,18 @@ void stream_forgive(const struct load *load, const char *set)
 {
 	if (is_rebuilt(load, set))
 		files_remove(lost_path(set).text);
+}
+
+/* @err is that of finding the set's bits. */
+static int find_loss(const struct load *load, const char *set, int err)
+{
+	if (is_rebuilt(load, set))
+		return 0;
+	if (err && err != -ENOENT && err != -ENOTDIR)
+		return err;
+	if (!access(lost_path(set).text, F_OK))
+		return -EBADMSG;
+	return blooms_stand_in_for(kernel_find_set(load->live, set));
 }
 
 static int prepare(struct load *load, const struct config_set *set,
@@ -96,11 +109,7 @@ static int prepare(struct load *load, const struct config_set *set,
 	if (err == -EBADMSG)
 		set_file_aside(load, set->name, true);
 	stream->history = found.history;
-	stream->lost =
-		!is_rebuilt(load, set->name) &&
-		((err && err != -ENOENT && err != -ENOTDIR) ||
-		 blooms_is_stand_in(kernel_find_set(load->live, set->name)) ||
-		 !access(lost_path(set->name).text, F_OK));
+	stream->lost = find_loss(load, set->name, err);
 	if (!err && fits(&found, set) && !is_rebuilt(load, set->name)) {
 		stream->shape = found.shape;
 		stream->shape.capacity = set->capacity;

@@ -33,6 +33,22 @@ test_a_key_once_added_is_never_absent() {
 	assert_fails "stores no keys" bloomgate remove --set taken single
 }
 
+test_a_small_add_is_written_in_place_unless_the_file_is_damaged() {
+	local bits=state/blooms/taken.bits file
+
+	configure_bloom 10k
+	echo listed >a
+	start_daemon
+	expect 0 bloomgate add --set taken first
+	file=$(stat -c %i $bits)
+	expect 0 bloomgate add --set taken second
+	assert_equal "$(stat -c %i $bits)" "$file"
+	truncate -s 1024 $bits
+	expect 0 bloomgate add --set taken other{1..9}
+	crash_and_start
+	assert_verdicts "maybe maybe maybe absent" --set taken first second other9 nobody
+}
+
 test_a_rebuild_that_loses_adds_needs_force() {
 	configure_bloom 1k
 	echo first >a
@@ -59,8 +75,6 @@ test_a_rebuild_that_loses_adds_needs_force() {
 }
 
 test_a_set_that_lacks_keys_never_says_absent() {
-	local bytes
-
 	configure_bloom 1k
 	start_daemon
 	assert_fails "not loaded" bloomgate query --set taken nobody
@@ -68,13 +82,11 @@ test_a_set_that_lacks_keys_never_says_absent() {
 	expect 0 bloomgate reload
 	expect 0 bloomgate add --set taken added
 	crash
-	# Zero all of the bits: where two keys fall depends on a random seed.
-	bytes=$(($(head -n 1 state/blooms/taken.bits | jq .blocks) * 64))
-	truncate -s "-$bytes" state/blooms/taken.bits
-	truncate -s "+$bytes" state/blooms/taken.bits
+	# This keeps the length, and the count of ones does not fall.
+	printf '\377' | dd of=state/blooms/taken.bits bs=1 seek=2000 conv=notrunc status=none
 	cp state/blooms/taken.bits damaged
 	start_daemon
-	expect 2 bloomgate reload
+	assert_fails "it is damaged" bloomgate reload
 	assert_fails "not loaded" bloomgate query --set taken added
 	cmp damaged state/blooms/taken.bits~unusable
 	expect 0 bloomgate flush --all --set taken
@@ -105,7 +117,7 @@ test_addresses_stream_with_their_protections() {
 	assert_verdicts absent 203.0.113.7
 }
 
-# assert_unusable_bits_wait COMMAND...: which spoils the file of the set.
+# assert_unusable_bits_wait CAUSE COMMAND...: which spoils the file of the set.
 assert_unusable_bits_wait() {
 	local bits=state/blooms/taken.bits spoilt
 
@@ -115,10 +127,10 @@ assert_unusable_bits_wait() {
 	expect 0 bloomgate add --set taken added
 	crash
 	cp "$bits" good
-	"$@" "$bits"
+	"${@:2}" "$bits"
 	spoilt=$(stat -c %i "$bits")
 	start_daemon
-	expect 2 bloomgate reload
+	assert_fails "$1" bloomgate reload
 	assert_fails "not loaded" bloomgate query --set taken added
 	assert_fails "left as it is" bloomgate add --set taken later
 	stop_daemon
@@ -133,13 +145,13 @@ assert_unusable_bits_wait() {
 	is_healthy
 }
 
-test_unusable_bits_from_a_newer_version_wait() {
-	assert_unusable_bits_wait sed -i '1s/"format":1/"format":2/'
+test_unusable_bits_from_an_older_version_wait() {
+	assert_unusable_bits_wait "another version" sed -i '1s/"format":2/"format":1/'
 }
 
 # Root may read any file, but not a link to itself.
 test_unusable_bits_that_cannot_be_opened_wait() {
-	assert_unusable_bits_wait ln -sf taken.bits
+	assert_unusable_bits_wait "symbolic links" ln -sf taken.bits
 }
 
 run_tests

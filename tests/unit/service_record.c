@@ -111,7 +111,7 @@ static void a_damaged_record_is_set_aside(void **state)
 			 status_of(PATH).st_size);
 }
 
-static void a_newer_record_is_never_written_over(void **state)
+static void a_foreign_record_is_never_written_over(void **state)
 {
 	(void)state;
 	write_at("w", 0, SEEK_SET, "{\"format\":2}\n");
@@ -126,8 +126,8 @@ int main(void)
 					  clear),
 		cmocka_unit_test_teardown(every_truncation_is_noticed, clear),
 		cmocka_unit_test_teardown(a_damaged_record_is_set_aside, clear),
-		cmocka_unit_test_teardown(a_newer_record_is_never_written_over,
-					  clear),
+		cmocka_unit_test_teardown(
+			a_foreign_record_is_never_written_over, clear),
 	};
 
 	return cmocka_run_group_tests(tests, enter, leave);
