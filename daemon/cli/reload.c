@@ -24,6 +24,7 @@ enum exit_status command_update(const struct invocation *call)
 	json_t *request = client_request(call, "update");
 	const char *list = call->args[0];
 
+	json_object_set_new(request, "sessions", find_sessions());
 	if (list)
 		json_object_set_new(request, "list",
 				    json_text(list, strlen(list)));

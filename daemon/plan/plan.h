@@ -40,6 +40,10 @@ void plan_request_free(struct plan_request *request);
 bool plan_is_strict(const struct config *config,
 		    const struct config_list *list);
 
+/* Whether what is local is kept out of @list. */
+bool plan_leaves_out(const struct config_set *set,
+		     const struct config_list *list);
+
 /* What the protections found in one list. Start with zeros. Both are merged. */
 struct plan_findings {
 	struct keys left_out; /* local addresses or accounts */

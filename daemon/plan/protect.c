@@ -14,17 +14,29 @@ static bool is_empty(const struct keys *keys)
 	return !keys->v4.size && !keys->v6.size && !keys->names.size;
 }
 
-/* Where the local keys of @list are recorded, or NULL if they do no harm. */
+static bool harms(const struct config_set *set)
+{
+	return set->action == BLOOMGATE_ACTION_DROP && !set->unlisted;
+}
+
+bool plan_leaves_out(const struct config_set *set,
+		     const struct config_list *list)
+{
+	if (set->type == BLOOMGATE_TYPE_NAME)
+		return harms(set) && config_spares_accounts(list);
+	return harms(set) && !list->local;
+}
+
+/* Where the local keys of @list are recorded, or NULL if nobody need know. */
 static struct keys *find_record(const struct config_set *set,
 				const struct config_list *list,
 				struct plan_findings *findings)
 {
-	if (set->action != BLOOMGATE_ACTION_DROP || set->unlisted)
-		return NULL;
-	if (set->type == BLOOMGATE_TYPE_ADDRESS)
-		return list->local ? NULL : &findings->left_out;
-	return config_spares_accounts(list) ? &findings->left_out :
-					      &findings->denied;
+	if (plan_leaves_out(set, list))
+		return &findings->left_out;
+	return harms(set) && set->type == BLOOMGATE_TYPE_NAME ?
+		       &findings->denied :
+		       NULL;
 }
 
 const struct keys *plan_protect(const struct config_set *set,

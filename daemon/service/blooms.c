@@ -25,7 +25,7 @@ struct path blooms_path(const char *set)
 	return files_path(FILES_BLOOMS "/%s.bits", set);
 }
 
-#define HEAD_FORMAT "{si s[II] sI sI sI sI sI sf sI sb sO}"
+#define HEAD_FORMAT "{si s[II] sI sI sI sI sI sf sb sO}"
 
 /* With "bits_set" in it, the head differs whenever the bits do. */
 static json_t *pack_head(const struct kernel_set *live,
@@ -40,13 +40,13 @@ static json_t *pack_head(const struct kernel_set *live,
 			 (json_int_t)shape->blocks, "probes",
 			 (json_int_t)shape->probes, "bits_set",
 			 (json_int_t)live->stats.bits_set, "rate",
-			 history->rate, "listed", (json_int_t)history->listed,
-			 "added", history->added, "lists", history->lists);
+			 history->rate, "added", history->added, "lists",
+			 history->lists);
 }
 
 static int unpack_head(json_t *head, struct bloom_file *file)
 {
-	json_int_t seed[2], capacity, keys, blocks, probes, bits_set, listed;
+	json_int_t seed[2], capacity, keys, blocks, probes, bits_set;
 	int type, added;
 	json_t *lists = NULL;
 	double rate;
@@ -54,8 +54,8 @@ static int unpack_head(json_t *head, struct bloom_file *file)
 	if (json_unpack(head, HEAD_FORMAT, "type", &type, "seed", &seed[0],
 			&seed[1], "capacity", &capacity, "keys", &keys,
 			"blocks", &blocks, "probes", &probes, "bits_set",
-			&bits_set, "rate", &rate, "listed", &listed, "added",
-			&added, "lists", &lists))
+			&bits_set, "rate", &rate, "added", &added, "lists",
+			&lists))
 		return -EBADMSG;
 	*file = (struct bloom_file){
 		.type = type,
@@ -64,7 +64,7 @@ static int unpack_head(json_t *head, struct bloom_file *file)
 			   keys,
 			   blocks,
 			   probes },
-		.history = { rate, listed, added, lists },
+		.history = { rate, added, lists },
 	};
 	return 0;
 }
@@ -145,10 +145,15 @@ struct bloom_history blooms_history(const struct kernel_set *live)
 {
 	struct bloom_file file;
 
-	if (!blooms_read(live->name, &file) && is_file_of(&file, live))
-		return file.history;
-	json_decref(file.history.lists);
-	return (struct bloom_history){ .lists = json_object() };
+	if (blooms_read(live->name, &file) || !is_file_of(&file, live)) {
+		json_decref(file.history.lists);
+		file.history = (struct bloom_history){
+			.added = live->bloom.keys,
+			.lists = json_object(),
+		};
+	}
+	file.history.added |= live->stats.adds > 0;
+	return file.history;
 }
 
 int blooms_stand_in_for(const struct kernel_set *live)
@@ -250,7 +255,7 @@ static bool saved_in_place(struct netlink *link, const struct kernel_set *live,
 }
 
 static int save_live(struct kernel *kernel, const struct kernel_set *live,
-		     bool added, struct failure *failure)
+		     struct failure *failure)
 {
 	struct bloom_history history;
 	int err;
@@ -260,7 +265,6 @@ static int save_live(struct kernel *kernel, const struct kernel_set *live,
 				 "%s could not be loaded, and is left as it is",
 				 blooms_path(live->name).text);
 	history = blooms_history(live);
-	history.added |= added;
 	err = blooms_save(kernel, live, &history, failure);
 	json_decref(history.lists);
 	return err;
@@ -284,7 +288,7 @@ int blooms_add(struct kernel *kernel, const struct device_batch *batch,
 	if (live && live->policy.action != BLOOMGATE_ACTION_NONE)
 		denied_touch();
 	if (live && !saved_in_place(kernel->link, live, batch)) {
-		err = save_live(kernel, live, true, &cause);
+		err = save_live(kernel, live, &cause);
 		if (err) {
 			problem_report(PROBLEM_BLOOMS, err, &cause);
 			failure_set(failure,
@@ -305,8 +309,8 @@ static int save_each(struct kernel *kernel, const struct kernel_sets *sets,
 	(void)context;
 	for (size_t i = 0; i < sets->count; i++)
 		if (sets->items[i].policy.bloom)
-			err = save_live(kernel, &sets->items[i], false, &failure) ?:
-				      err;
+			err = save_live(kernel, &sets->items[i], &failure) ?:
+									     err;
 	return problem_report(PROBLEM_BLOOMS, err, &failure);
 }
 

@@ -11,13 +11,11 @@
 /**
  * struct bloom_history - how the bits of a set came about
  * @rate: with the shape's capacity, what the config asked for
- * @listed: the count of keys right after the last load
- * @added: before that, keys came from elsewhere than lists
+ * @added: keys came from elsewhere than lists
  * @lists: by name, the reading of each list that is in, with a "stamp"
  */
 struct bloom_history {
 	double rate;
-	uint64_t listed;
 	bool added;
 	json_t *lists;
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "service/commands.h"
 
+#include "service/logins.h"
 #include "service/refresh.h"
 #include "service/reload.h"
 #include "service/report.h"
@@ -78,6 +79,7 @@ static int run(struct client *client, const struct command *command)
 
 static int dispatch(struct client *client)
 {
+	logins_remember(&client->request.sessions);
 	for (size_t i = 0; i < sizeof(commands) / sizeof(*commands); i++)
 		if (!strcmp(commands[i].name, client->request.command))
 			return run(client, &commands[i]);

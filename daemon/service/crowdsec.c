@@ -194,6 +194,7 @@ void *crowdsec_follow(void *unused)
 	};
 	struct failure failure;
 
+	adopt(&bouncer, state_current());
 	for (;; task_sleep(TICK_MSECS)) {
 		struct state *state = state_current();
 

@@ -14,7 +14,9 @@
 #include "service/crowdsec.h"
 #include "service/denied.h"
 #include "service/drops.h"
+#include "service/grace.h"
 #include "service/problems.h"
+#include "service/purge.h"
 #include "service/refresh.h"
 #include "service/reload.h"
 #include "service/status.h"
@@ -82,6 +84,7 @@ static void *follow_host(void *unused)
 		local_drain(host_changes);
 		started = task_now();
 		reload_host();
+		grace_renew();
 		/* A router whose routes never rest must not keep a CPU busy. */
 		task_sleep(MIN(4 * (task_now() - started), 5 * MSEC_PER_SEC));
 	}
@@ -94,6 +97,7 @@ static void *keep_schedule(void *unused)
 		reload_end_trial(false);
 		refresh_due();
 		reload_changes();
+		purge_blooms();
 		task_sleep(
 			MIN(reload_trial_left() ?: MSEC_PER_SEC, MSEC_PER_SEC));
 	}

@@ -37,7 +37,7 @@ static int with_batch(struct client *client, const struct state *state,
 		.results = calloc(1, edit.answer_size + 1),
 	};
 	if (!edit.batch.results)
-		return kernel_device_failed(-ENOMEM, &client->failure);
+		return fail_memory(&client->failure);
 	if (matches)
 		edit.batch.matches = (void *)(edit.batch.results + count);
 	err = err ?: kernel_open_device(&edit.kernel, &client->failure);

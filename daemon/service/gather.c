@@ -234,8 +234,7 @@ int gather_lists(struct load *load)
 			strerror(-err));
 	load->inputs = calloc(config->list_count + 1, sizeof(*load->inputs));
 	if (!load->inputs)
-		return fail_with(load->failure, -ENOMEM, "%s",
-				 strerror(ENOMEM));
+		return fail_memory(load->failure);
 	for (size_t i = 0; i < config->set_count; i++)
 		load->resend[i] = !keeps_snapshots(load);
 	for (size_t i = 0; i < config->list_count; i++)

@@ -7,15 +7,8 @@
 #include "config/units.h"
 #include "service/bans.h"
 #include "service/lockout.h"
+#include "service/logins.h"
 #include "service/stream.h"
-
-const struct sessions *load_sessions(const struct load *load)
-{
-	static const struct sessions none;
-
-	return load->client && !load->force ? &load->client->request.sessions :
-					      &none;
-}
 
 int load_object(struct load *load, int err)
 {
@@ -93,7 +86,7 @@ static int note_sessions(struct load *load, size_t index,
 {
 	const struct config_set *set = &load->next->config->sets[index];
 	const struct kernel_set *old = kernel_find_set(load->live, set->name);
-	const struct sessions *sessions = load_sessions(load);
+	const struct sessions *sessions = &load->sessions;
 	struct bloomgate_key peer;
 	int err = 0;
 
@@ -110,6 +103,17 @@ static int note_sessions(struct load *load, size_t index,
 					       &load->holds[i][index]);
 	}
 	return err;
+}
+
+void load_note_kept(struct load *load, size_t index, bool kept)
+{
+	const struct config_set *set = &load->next->config->sets[index];
+
+	for (size_t i = 0; i < load->sessions.count; i++)
+		load->holds[i][index] =
+			(set->unlisted && load->next->sets[index].incomplete) ||
+			(kept && lockout_holds(&load->kernel, set->name,
+					       &load->sessions.items[i]));
 }
 
 static int send_snapshot(struct netlink *link, const struct config_set *set,
@@ -168,6 +172,7 @@ static int send_unchanged(struct load *load, size_t index)
 		load_policy(set, load->base->sets[index].incomplete);
 
 	load->next->sets[index] = load->base->sets[index];
+	load_note_kept(load, index, true);
 	return load_set_failed(
 		load, set, netlink_define(load->kernel.link, &policy, NULL));
 }
@@ -212,32 +217,54 @@ static int send_bloom_sets(struct load *load)
 	return err;
 }
 
+/* A module that is new only gets back what was in force. */
+static void choose_sessions(struct load *load)
+{
+	if (load->force)
+		return;
+	if (load->client)
+		load->sessions = load->client->request.sessions;
+	else if (!load->base || kernel_is_attached(&load->kernel))
+		logins_find(&load->sessions);
+}
+
 static int check_sessions(struct load *load)
 {
-	const struct sessions *sessions = load_sessions(load);
+	const struct config *config = load->next->config;
 	int err = 0;
 
-	for (size_t i = 0; !err && i < sessions->count; i++)
-		err = lockout_check(load->next->config, load->holds[i],
-				    &sessions->items[i], load->failure);
+	for (size_t i = 0; !err && i < load->sessions.count; i++) {
+		const struct plan_session *session = &load->sessions.items[i];
+
+		if (load->client)
+			err = lockout_check(config, load->holds[i], session,
+					    load->failure);
+		else
+			err = lockout_avert(&load->kernel, load->live, config,
+					    load->holds[i], session,
+					    load->failure);
+	}
 	return err;
 }
 
 static int commit(struct load *load)
 {
+	struct kernel *kernel = &load->kernel;
+	struct kernel_sets *sets;
 	int err;
 	LOCKED(blooms_lock());
 
 	/* Once more, for what was added while the lists were streaming. */
-	err = stream_check_losses(load);
-	err = err   ?:
-		      kernel_link_failed(&load->kernel,
-					 netlink_commit(load->kernel.link,
-							load->force),
-					 load->failure);
+	err = kernel_read_sets(kernel, &sets);
+	err = kernel_link_failed(kernel, err, load->failure);
+	err = err ?: stream_check_adds(load, sets);
+	free(sets);
+	if (err)
+		return err;
+	err = netlink_commit(kernel->link, load->force);
 	if (!err)
 		stream_save(load);
-	return err;
+	return kernel_link_failed(kernel, err, load->failure);
 }
 
 static int look_at_kernel(struct load *load)
@@ -258,10 +285,11 @@ int load_run(struct load *load)
 	load->objections = json_array();
 	err = look_at_kernel(load);
 	err = err ?: stream_prepare(load);
-	err = err ?: load_object(load, stream_check_losses(load));
+	err = err ?: load_object(load, stream_check_adds(load, load->live));
 	err = err ?: gather_lists(load);
 	if (err)
 		return err;
+	choose_sessions(load);
 	client_progress(load->client, "load", "", 0, 0);
 	err = send_bloom_sets(load);
 	err = err ?: send_exact_sets(load);

@@ -38,6 +38,7 @@ struct input {
  * @strict: refuse what an unattended load would load and report
  * @client: who waits for it, or NULL
  * @objections: for a dry run, what would have refused it
+ * @sessions: the logins that it must not cut
  * @holds: for each session, whether each set would hold its peer
  */
 struct load {
@@ -58,6 +59,7 @@ struct load {
 	bool resend[BLOOMGATE_MAX_SETS];
 	struct stream *streams[BLOOMGATE_MAX_SETS];
 	json_t *objections;
+	struct sessions sessions;
 	bool holds[MAX_SESSIONS][BLOOMGATE_MAX_SETS];
 };
 
@@ -65,8 +67,8 @@ struct load {
 int load_run(struct load *load);
 void load_release(struct load *load);
 
-/* The sessions that the load must not cut. */
-const struct sessions *load_sessions(const struct load *load);
+/* Notes the sessions that a set holds now, if it is @kept. */
+void load_note_kept(struct load *load, size_t set, bool kept);
 /* Returns @err, except that a dry run notes a refusal and goes on. */
 int load_object(struct load *load, int err);
 /* Says why the kernel gave @err for @set, if it did. */

@@ -1,7 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "service/lockout.h"
 
+#include <stdlib.h>
+
 #include "lib/prefix.h"
+#include "service/grace.h"
+
+bool lockout_holds(const struct kernel *kernel, const char *set,
+		   const struct plan_session *session)
+{
+	struct bloomgate_key peer;
+
+	range_to_key(&session->peer, &peer);
+	return kernel_query(kernel, set, &peer, NULL) > BLOOMGATE_ABSENT;
+}
 
 int lockout_check(const struct config *config, const bool holds[],
 		  const struct plan_session *session, struct failure *failure)
@@ -16,6 +28,59 @@ int lockout_check(const struct config *config, const bool holds[],
 		failure,
 		"you are logged in from %s, which the set %s would then drop",
 		peer, cut->name);
+}
+
+static bool surely_covers(const struct config_set *set,
+			  const struct plan_session *session)
+{
+	return !set->interface_count && (session->port || !set->port_count);
+}
+
+/*
+ * A set that only may drop the session, on some port or interface, says nothing
+ * new about it by still doing so, and must not hide one that does.
+ */
+static const struct config_set *find_new_cut(const struct config *before,
+					     bool held[],
+					     const struct config *after,
+					     bool holds[],
+					     const struct plan_session *session)
+{
+	const struct config_set *old, *new;
+
+	while ((old = plan_find_cut(before, held, session))) {
+		if (surely_covers(old, session))
+			return NULL;
+		held[old - before->sets] = old->unlisted;
+		new = config_find_set(after, old->name);
+		if (new && !surely_covers(new, session))
+			holds[new - after->sets] = new->unlisted;
+	}
+	return plan_find_cut(after, holds, session);
+}
+
+int lockout_avert(const struct kernel *kernel, const struct kernel_sets *live,
+		  const struct config *config, bool holds[],
+		  const struct plan_session *session, struct failure *failure)
+{
+	struct config *before = calloc(1, sizeof(*before));
+	bool held[BLOOMGATE_MAX_SETS];
+	const struct config_set *cut;
+
+	if (!before)
+		return fail_memory(failure);
+	before->set_count = live->count;
+	for (size_t i = 0; i < live->count; i++) {
+		const struct kernel_set *set = &live->items[i];
+
+		before->sets[i] = set->policy;
+		held[i] = (set->policy.unlisted && set->incomplete) ||
+			  lockout_holds(kernel, set->name, session);
+	}
+	cut = find_new_cut(before, held, config, holds, session);
+	free(before);
+	return cut ? grace_grant(kernel, &session->peer, cut->name, failure) :
+		     0;
 }
 
 static bool any_holds(const struct request *request,
@@ -46,8 +111,8 @@ int lockout_check_add(const struct kernel *kernel, const struct config *config,
 
 			holds[j] = other == set || other->unlisted ||
 				   (other->action == BLOOMGATE_ACTION_ALLOW &&
-				    kernel_query(kernel, other->name, &peer,
-						 NULL) > BLOOMGATE_ABSENT);
+				    lockout_holds(kernel, other->name,
+						  &request->sessions.items[i]));
 		}
 		err = lockout_check(config, holds, &request->sessions.items[i],
 				    &client->failure);

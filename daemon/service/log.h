@@ -21,6 +21,7 @@ __attribute__((format(printf, 2, 3))) void failure_set(struct failure *failure,
 
 /* Sets the message and gives @err: `return fail_with(failure, -EINVAL, ...)`. */
 #define fail_with(failure, err, ...) (failure_set(failure, __VA_ARGS__), (err))
+#define fail_memory(failure) fail_with(failure, -ENOMEM, "out of memory")
 /* The same for a refusal that --force overrides. */
 #define refuse(failure, ...)                                             \
 	(failure_set(failure, __VA_ARGS__), (failure)->forceable = true, \

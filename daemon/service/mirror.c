@@ -280,7 +280,7 @@ int mirror_run(struct mirror_job *job, struct failure *failure)
 	int err = reload_attach(failure) ?: kernel_open(&kernel, failure);
 
 	if (!err && want_all(&mirror))
-		err = fail_with(failure, -ENOMEM, "%s", strerror(ENOMEM));
+		err = fail_memory(failure);
 	err = err ?: read_kernel(&mirror, &kernel, failure);
 	err = err ?: edit(&mirror, &kernel, failure);
 	kernel_close(&kernel);

@@ -46,7 +46,7 @@
  *            "bans"     [{"key", "owner", "reason", "seconds" left or 0}]
  *            ["bits"]   [{"bit", "set"}], for a bloom set
  * reload   ["dry_run"], ["try": seconds], ["sessions"], ["force"].
- * update   ["list"], ["force"].
+ * update   ["list"], ["sessions"], ["force"].
  *          Both give a REPORT. The command failed in part if any list of the
  *          report has an "error", or "problems" is not empty.
  * policy   "set". Gives its POLICY.

@@ -267,6 +267,18 @@ int reload_bloom(const char *set, struct client *client, json_t **report)
 	return run_current(&load, report);
 }
 
+int reload_purged(const char *set, struct failure *failure)
+{
+	struct load load = {
+		.scope = LOAD_CHANGES,
+		.rebuild = set,
+		.failure = failure,
+	};
+	LOCKED(&lock);
+
+	return run_current(&load, NULL);
+}
+
 static int run_unattended(enum load_scope scope, struct failure *failure)
 {
 	struct load load = { .scope = scope, .failure = failure };

@@ -7,6 +7,7 @@
 #include "config/units.h"
 #include "lib/sizing.h"
 #include "service/crowdsec.h"
+#include "service/grace.h"
 #include "service/metrics.h"
 #include "service/record.h"
 #include "service/reload.h"
@@ -117,9 +118,11 @@ static bool has_failing_list(const json_t *sets)
 	return false;
 }
 
-static json_t *describe(const struct bloomgate_info *info,
+static json_t *describe(const struct kernel *kernel,
 			const struct kernel_sets *live)
 {
+	const struct bloomgate_info *info = &kernel->info;
+	json_t *warnings = crowdsec_warnings();
 	struct state *state = state_current();
 	json_t *sets = json_array(), *problems = report_problems(state);
 
@@ -128,6 +131,7 @@ static json_t *describe(const struct bloomgate_info *info,
 		check_capacity(&live->items[i], problems);
 	}
 	state_put(state);
+	grace_describe(kernel, warnings);
 	return json_pack("{ss sI sI sb sI sI sb so so so}", "version",
 			 BLOOMGATE_VERSION, "started", (json_int_t)started,
 			 "now", (json_int_t)time(NULL), "paused",
@@ -137,8 +141,8 @@ static json_t *describe(const struct bloomgate_info *info,
 			 (json_int_t)howmany(reload_trial_left(), MSEC_PER_SEC),
 			 "healthy",
 			 !json_array_size(problems) && !has_failing_list(sets),
-			 "problems", problems, "warnings", crowdsec_warnings(),
-			 "sets", sets);
+			 "problems", problems, "warnings", warnings, "sets",
+			 sets);
 }
 
 static int read_status(json_t **status, struct failure *failure)
@@ -147,7 +151,7 @@ static int read_status(json_t **status, struct failure *failure)
 	struct kernel kernel;
 	int err = kernel_inspect(&kernel, &live, failure);
 
-	*status = err ? NULL : describe(&kernel.info, live);
+	*status = err ? NULL : describe(&kernel, live);
 	free(live);
 	kernel_close(&kernel);
 	return err;
@@ -175,8 +179,7 @@ int status_metrics_command(struct client *client)
 	if (out)
 		metrics_write(out, status);
 	if (!out || fclose(out))
-		err = fail_with(&client->failure, -ENOMEM, "%s",
-				strerror(ENOMEM));
+		err = fail_memory(&client->failure);
 	else
 		err = client_send(client, "done", json_object(), text, size);
 	free(text);

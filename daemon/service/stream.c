@@ -62,22 +62,6 @@ static int define(struct load *load, size_t index)
 	return -EAGAIN;
 }
 
-static void note_kept_sessions(struct load *load, size_t index)
-{
-	const struct config_set *set = &load->next->config->sets[index];
-	const struct sessions *sessions = load_sessions(load);
-	struct bloomgate_key peer;
-
-	for (size_t i = 0; i < sessions->count; i++) {
-		range_to_key(&sessions->items[i].peer, &peer);
-		load->holds[i][index] =
-			(set->unlisted && load->next->sets[index].incomplete) ||
-			(load->streams[index]->origin == FROM_KERNEL &&
-			 kernel_query(&load->kernel, set->name, &peer, NULL) >
-				 BLOOMGATE_ABSENT);
-	}
-}
-
 int stream_send(struct load *load, size_t index)
 {
 	const struct config_set *set = &load->next->config->sets[index];
@@ -87,7 +71,7 @@ int stream_send(struct load *load, size_t index)
 	json_decref(stream->streamed);
 	stream->streamed = json_object();
 	assess(load, index);
-	note_kept_sessions(load, index);
+	load_note_kept(load, index, stream->origin == FROM_KERNEL);
 	err = load->dry_run ? 0 : define(load, index);
 	for (size_t i = 0; !err && i < set->list_count; i++) {
 		const struct list_state *state =
@@ -112,19 +96,13 @@ static int save_each(struct kernel *kernel, const struct kernel_sets *sets,
 		const struct kernel_set *live =
 			kernel_find_set(sets, config->sets[i].name);
 		struct stream *stream = load->streams[i];
-		struct bloom_history saved;
 
 		if (!stream || !live)
 			continue;
 		load->next->sets[i].entries = live->bloom.keys;
 		if (stream->lost && blooms_stand_in_for(live))
 			continue;
-		/* Adds that came while nothing streamed must still show. */
-		if (json_object_size(stream->streamed))
-			stream->history.listed = live->bloom.keys;
-		saved = blooms_history(live);
-		stream->history.added |= saved.added;
-		json_decref(saved.lists);
+		stream->history.added |= live->stats.adds > 0;
 		json_object_update(stream->history.lists, stream->streamed);
 		err = blooms_save(kernel, live, &stream->history, &failure) ?:
 									      err;

@@ -28,8 +28,9 @@ struct stream {
 /* A load calls these in order. stream_send() gives -EAGAIN to start over. */
 int stream_prepare(struct load *load);
 int stream_send(struct load *load, size_t set);
-/* With blooms_lock() held: before the commit, and after it. */
-int stream_check_losses(struct load *load);
+/* Refuses to lose the keys that were added to @sets. */
+int stream_check_adds(struct load *load, const struct kernel_sets *sets);
+/* After the commit, with blooms_lock() held since that check. */
 void stream_save(struct load *load);
 void stream_release(struct load *load);
 

@@ -34,7 +34,7 @@ static int send_chunk(struct flow *flow, enum bloomgate_attr kind,
 
 static void note_address(struct flow *flow, const struct range *address)
 {
-	const struct sessions *sessions = load_sessions(flow->load);
+	const struct sessions *sessions = &flow->load->sessions;
 
 	for (size_t i = 0; i < sessions->count; i++)
 		if (range_overlaps(address, &sessions->items[i].peer))

@@ -12,11 +12,6 @@ static struct path lost_path(const char *set)
 	return files_path(FILES_BLOOMS "/%s.bits~unusable", set);
 }
 
-static bool has_adds(const struct bloom_file *file)
-{
-	return file->history.added || file->shape.keys > file->history.listed;
-}
-
 /* The bits that the set has: in the kernel, or else on disk. */
 static int find_bits(const struct kernel_sets *sets, const char *name,
 		     struct bloom_file *found, enum origin *origin)
@@ -48,6 +43,12 @@ static bool fits(const struct bloom_file *found, const struct config_set *set)
 static bool is_rebuilt(const struct load *load, const char *set)
 {
 	return load->rebuild && !strcmp(load->rebuild, set);
+}
+
+/* Whoever asks for a rebuild accepts what it loses. */
+static bool is_flushed(const struct load *load, const char *set)
+{
+	return load->client && is_rebuilt(load, set);
 }
 
 static int start_afresh(const struct config_set *set, struct stream *stream)
@@ -84,14 +85,14 @@ void stream_give_up_file(struct load *load, size_t index)
 
 void stream_forgive(const struct load *load, const char *set)
 {
-	if (is_rebuilt(load, set))
+	if (is_flushed(load, set))
 		files_remove(lost_path(set).text);
 }
 
 /* @err is that of finding the set's bits. */
 static int find_loss(const struct load *load, const char *set, int err)
 {
-	if (is_rebuilt(load, set))
+	if (is_flushed(load, set))
 		return 0;
 	if (err && err != -ENOENT && err != -ENOTDIR)
 		return err;
@@ -114,7 +115,6 @@ static int prepare(struct load *load, const struct config_set *set,
 		stream->shape = found.shape;
 		stream->shape.capacity = set->capacity;
 		stream->history.rate = set->rate;
-		stream->history.added = has_adds(&found);
 		return 0;
 	}
 	stream->replaces = !err;
@@ -137,8 +137,7 @@ int stream_prepare(struct load *load)
 		load->streams[i] = calloc(1, sizeof(*load->streams[i]));
 		err = load->streams[i] ? prepare(load, &config->sets[i],
 						 load->streams[i]) :
-					 fail_with(load->failure, -ENOMEM, "%s",
-						   strerror(ENOMEM));
+					 fail_memory(load->failure);
 	}
 	return err;
 }
@@ -152,10 +151,12 @@ static int check_loss(struct load *load, const struct kernel_sets *sets,
 	enum origin origin;
 	bool loses;
 
-	loses = !find_bits(sets, name, &found, &origin) && has_adds(&found) &&
-		!(fits(&found, set) && !strcmp(set->name, name));
+	loses = !find_bits(sets, name, &found, &origin) &&
+		found.history.added &&
+		(!fits(&found, set) || strcmp(set->name, name) ||
+		 is_rebuilt(load, name));
 	json_decref(found.history.lists);
-	if (!loses || is_rebuilt(load, name))
+	if (!loses || is_flushed(load, name))
 		return 0;
 	return refuse(
 		load->failure,
@@ -183,21 +184,16 @@ static int check_files(struct load *load, const struct kernel_sets *sets)
 	return err;
 }
 
-int stream_check_losses(struct load *load)
+int stream_check_adds(struct load *load, const struct kernel_sets *sets)
 {
-	struct kernel_sets *sets;
-	int err;
+	int err = 0;
 
 	if (load->force)
 		return 0;
-	err = kernel_link_failed(&load->kernel,
-				 kernel_read_sets(&load->kernel, &sets),
-				 load->failure);
 	for (size_t i = 0; !err && i < sets->count; i++)
 		if (sets->items[i].policy.bloom)
 			err = check_loss(load, sets, sets->items[i].name);
 	if (!err && load->strict && !kernel_is_attached(&load->kernel))
 		err = check_files(load, sets);
-	free(sets);
 	return err;
 }

@@ -241,7 +241,7 @@ static int inquire(struct client *client, struct inquiry *inquiry)
 	int err;
 
 	if (!inquiry->lists || take_key(inquiry))
-		return kernel_device_failed(-ENOMEM, &client->failure);
+		return fail_memory(&client->failure);
 	task_spread(search_lists, inquiry, inquiry->state->config->list_count);
 	err = kernel_open(&kernel, &client->failure) ?:
 		      ask_kernel(&kernel, inquiry, &client->failure, &answer);

@@ -83,6 +83,19 @@ test_bad_downloads_keep_the_last_good_copy() {
 	assert_verdicts "absent listed" 20.0.0.0 21.0.0.0
 }
 
+test_another_url_is_not_judged_by_the_old_one() {
+	start_bad_server
+	configure '[list a]' "from = $BAD/old"
+	addresses 200 | respond old 200
+	start_daemon
+	expect 0 bloomgate update
+	configure '[list a]' "from = $BAD/new"
+	echo 8.0.0.0/7 | respond new 200
+	run bloomgate reload
+	wait_for verdicts_are "absent listed" 20.0.0.0 8.8.8.8
+	is_healthy
+}
+
 test_the_schedule_is_kept() {
 	local wait
 

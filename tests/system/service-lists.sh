@@ -6,8 +6,6 @@
 # shellcheck source=tests/system/service_lib.sh
 . "$(dirname "$0")/service_lib.sh"
 
-LOGIN='203.0.113.7 50000 10.99.0.1 22'
-
 test_a_failing_list_keeps_its_last_good_copy() {
 	configure '[list a]' 'from = a' '[list b]' 'from = b'
 	echo 20.0.0.0 >a
@@ -119,7 +117,9 @@ test_the_caller_is_not_locked_out() {
 	echo 203.0.0.0/16 >a
 	assert_fails "logged in from 203.0.113.7" bloomgate reload
 	assert_verdicts "absent listed" 203.0.113.7 20.0.0.0
+	assert_fails "logged in from 203.0.113.7" bloomgate update a
 	expect 0 bloomgate add --set allow 203.0.113.7
+	expect 0 bloomgate update a
 	expect 0 bloomgate add 203.0.113.0/24
 	expect 0 bloomgate reload
 }
@@ -151,6 +151,42 @@ test_a_try_is_undone_unless_confirmed() {
 	rm a
 	crash_and_start
 	assert_verdicts "absent listed" 20.0.0.0 21.0.0.0
+}
+
+test_a_full_disk_takes_a_reload_but_no_try() {
+	configure '[list a]' 'from = a'
+	echo 20.0.0.0 >a
+	mount_state
+	start_daemon
+	fill_state
+	echo 21.0.0.0 >a
+	assert_fails "No space left" bloomgate reload --try 1h
+	assert_verdicts "listed absent" 20.0.0.0 21.0.0.0
+	assert_fails "No space left" bloomgate reload
+	rm a
+	reload_module
+	assert_verdicts "absent listed" 20.0.0.0 21.0.0.0
+	rm state/filler
+	wait_for is_healthy
+	crash_and_start
+	assert_verdicts "absent listed" 20.0.0.0 21.0.0.0
+}
+
+test_a_clock_step_moves_no_try_and_stalls_no_refresh() {
+	local left
+
+	configure '[list a]' 'from = a' 'refresh = 1h'
+	echo 20.0.0.0 >a
+	start_daemon
+	expect 0 bloomgate reload --try 1h
+	echo 21.0.0.0 >a
+	step_clock 86400
+	wait_for verdicts_are listed 21.0.0.0
+	echo 22.0.0.0 >a
+	step_clock -864000
+	wait_for verdicts_are listed 22.0.0.0
+	left=$(bloomgate status --json | jq .trial_seconds)
+	((left > 3000 && left <= 3600)) || fail "$left seconds of the try are left"
 }
 
 test_no_start_enforces_an_unconfirmed_try() {

@@ -48,19 +48,55 @@ test_it_runs_with_one_capability_and_tells_systemd() {
 	wait_for grep -qx READY=1RELOADING=1READY=1STOPPING=1 notices
 }
 
+has_few_sockets() {
+	(($(find "/proc/$DAEMON/fd" -lname 'socket:*' | wc -l) < 10))
+}
+
 test_bad_clients_hold_nothing_up() {
+	local staller
+
 	configure '[list a]' 'from = a'
 	addresses 30000 >a
 	start_daemon
 	service_client garble 200
 	service_client flood 200
 	service_client stall 280 >stalled &
-	defer kill $!
+	staller=$!
+	defer kill "$staller"
 	wait_for test -s stalled
 	expect 0 timeout 25 bloomgate add 21.0.0.0
 	expect 0 timeout 25 bloomgate reload
 	reload_module
 	assert_verdicts "listed listed" 20.0.0.0 21.0.0.0
+	kill "$staller"
+	wait_for has_few_sockets
+}
+
+# assert_refused PART MEMBERS: of a request.
+assert_refused() {
+	expect 0 socat -t 60 - UNIX:/run/bloomgate/control <<<"{$2}"
+	assert_contains "$(jq -r 'select(.kind == "error").message' <<<"$out")" "$1"
+}
+
+test_a_bad_request_is_told_its_fault() {
+	local command='"version": 1, "command":'
+
+	start_daemon
+	assert_refused "another version" '"version": 2, "command": "status"'
+	assert_refused "unknown command" "$command \"dance\""
+	assert_refused "too long" "$command \"add\", \"payload\": 999999999999"
+	assert_refused "at most" "$command \"add\", \"count\": 999999999"
+	assert_refused "at most 256 bytes" "$command \"add\", \"reason\": \"$(printf %257s x)\""
+	assert_refused "bad keys" "$command \"query\", \"count\": 1"
+	assert_refused "sessions" "$command \"reload\", \"sessions\": [{\"peer\": \"::/0\"}]"
+	assert_refused "one key" "$command \"why\""
+	assert_refused "takes a set" "$command \"policy\""
+	is_healthy
+}
+
+drop_is_logged() {
+	assert_dropped 203.0.113.7
+	logged "dropped src=203.0.113.7"
 }
 
 test_drops_are_logged_and_metrics_written() {
@@ -76,6 +112,10 @@ test_drops_are_logged_and_metrics_written() {
 	assert_equal "$(stat -c %a out.prom)" 644
 	wait_for rmmod bloomgate
 	wait_for grep -qx 'bloomgate_healthy 0' out.prom
+	insmod "$MODULE"
+	wait_for grep -qx 'bloomgate_healthy 1' out.prom
+	: >daemon.log
+	wait_for drop_is_logged
 }
 
 run_tests

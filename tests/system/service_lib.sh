@@ -7,6 +7,8 @@
 . "${BASH_SOURCE[0]%/*}/../vm/lib.sh"
 
 PATH=$BUILD/tests/system:$PATH
+# shellcheck disable=SC2034 # for the suites
+LOGIN='203.0.113.7 50000 10.99.0.1 22'
 
 setup() {
 	load_module
