@@ -195,8 +195,7 @@ static int attempt(struct download *download)
 				 download->sources.plan.error);
 	download->reader = reader_start();
 	if (!download->reader)
-		return fail_with(&download->failure, -ECHILD,
-				 "cannot start " READER_PROGRAM ": %m");
+		return fail_memory(&download->failure);
 	for (size_t url = 0; !err && url < urls; url++)
 		err = fetch(download, url);
 	if (!err && !download->changed)

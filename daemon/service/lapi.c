@@ -101,8 +101,7 @@ static int fetch(const struct config_crowdsec *config, bool full, int body,
 	struct reader *reader = url ? reader_start() : NULL;
 	struct reader_response response = {};
 	int err = reader ? read_key(config->key_file, header, failure) :
-			   fail_with(failure, -ECHILD,
-				     "cannot start " READER_PROGRAM ": %m");
+			   fail_memory(failure);
 
 	if (!err && download_spared(reader, &request, &response))
 		err = response.status == HTTP_FORBIDDEN ?

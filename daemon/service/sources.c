@@ -86,16 +86,11 @@ void sources_close(struct sources *sources)
 int sources_read(struct reader **reader, const struct reader_request *request,
 		 struct reader_result *result)
 {
-	int err;
-
 	*reader = *reader ?: reader_start();
 	if (*reader)
 		return reader_read(*reader, request, result);
-	err = errno ? -errno : -EIO;
-	*result = (struct reader_result){};
-	snprintf(result->report.error, sizeof(result->report.error),
-		 "cannot start " READER_PROGRAM ": %s", strerror(-err));
-	return err;
+	*result = (struct reader_result){ .report.error = "out of memory" };
+	return -ENOMEM;
 }
 
 static bool is_wanted(const char *name, time_t changed, const void *context)

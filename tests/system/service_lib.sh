@@ -27,11 +27,11 @@ addresses() {
 	}'
 }
 
-# verdicts [OPTION]... KEY...: one word a key, on one line.
+# verdicts [OPTION]... KEY...: one word a key, on one line, as the daemon has it.
 verdicts() {
 	local answers verdict all=
 
-	answers=$(bloomgate query "$@") || (($? == 1)) || return
+	answers=$(bloomgate query --socket /run/bloomgate/control "$@") || (($? == 1)) || return
 	while read -r _ verdict _; do
 		all+=" $verdict"
 	done <<<"$answers"
