@@ -6,7 +6,7 @@ DEBUG_KERNEL_PACKAGES := bc bison flex libelf-dev libssl-dev
 UNHURRIED := TIMEOUT=0 SUITE_TIMEOUT=14400 PATIENCE=600
 
 .PHONY: test-debug soak test-large test-sanitize coverage debug-packages \
-	sanitized-suites measured-suites
+	sanitized-suites measured-suites measured-daemon measured-kmod
 
 debug-packages:
 	@tests/install-packages $(DEBUG_KERNEL_PACKAGES)
@@ -26,9 +26,11 @@ test-large: test-packages
 
 # Reports go to files, since a suite may expect a program to fail, or not hear
 # it. GCC's UBSan cannot do that, so it traps and ASan reports the trap.
+# SANITIZE is the runtime, for other people's programs that load our PAM module.
 REPORTS = $(abspath $(BUILD))/reports
 test-sanitize: test-packages
-	+@tests/summary $(MAKE) -sk $(UNHURRIED) sanitized-suites SANITIZE=1 \
+	+@tests/summary $(MAKE) -sk $(UNHURRIED) sanitized-suites \
+		SANITIZE=$(shell $(CC) -print-file-name=libasan.so) \
 		BUILD=$(BUILD)/sanitize MODULE_BUILD=$(MODULE_BUILD) GUEST_TESTS= \
 		CFLAGS='-O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fsanitize-undefined-trap-on-error'
 
@@ -48,17 +50,18 @@ coverage: test-packages
 		CFLAGS='-O1 -g --coverage -fprofile-update=atomic' \
 		GUEST_RUNNER='tests/coverage run'
 
-# One after another, since each run adds to the counts of the last. Only the
-# debug kernel counts the module's lines, so it runs what bears on the module.
+# One after another, since each run adds to the counts of the last.
+PART ?= daemon kmod
+measured-suites:
+	+@$(MAKE) -k -j1 $(PART:%=measured-%)
+
+measured-daemon measured-kmod: export SHARE = $(BUILD)/counts
+measured-daemon: programs $(HOST_SUITES) $(HOST_PROGRAMS) $(GUEST_PROGRAMS)
+	+@tests/coverage measure daemon $(BUILD)/obj \
+		'$(MAKE) host-suites' '$(MAKE) guest-suites-$(KERNEL) GUEST_TESTS='
+
+# Only the debug kernel counts the module's lines.
 MODULE_SUITES := syscall-% syscall-faults policy-%
-measured-suites: export SHARE = $(BUILD)/counts
-measured-suites: programs $(HOST_SUITES) $(HOST_PROGRAMS) $(GUEST_PROGRAMS) \
-		$(GUEST_TESTS) $(LONG_TESTS) $(call module_for,debug)
-	@tests/coverage reset $(BUILD) $(MODULE_BUILD)/module-debug
-	+@status=0; \
-	for run in host-suites 'guest-suites-$(KERNEL) GUEST_TESTS=' \
-		'guest-suites-debug T="$(MODULE_SUITES)"'; do \
-		eval "$(MAKE) $$run" || status=1; \
-		tests/coverage gather; \
-	done; \
-	tests/coverage report $(BUILD) $(MODULE_BUILD)/module-debug && exit $$status
+measured-kmod: $(call module_for,debug)
+	+@tests/coverage measure kmod $(<D) \
+		'$(MAKE) guest-suites-debug T="$(MODULE_SUITES)"'

@@ -45,7 +45,7 @@ setup() {
 
 # try USER OPERATION...
 try() {
-	pamtester ${RHOST:+-I "rhost=$RHOST"} probe "$@"
+	LD_PRELOAD=${SANITIZE-} pamtester ${RHOST:+-I "rhost=$RHOST"} probe "$@"
 }
 
 assert_denied() {

@@ -55,7 +55,8 @@ make_ssh_keys() {
 start_sshd() {
 	[[ -d $SSH_KEYS ]] || make_ssh_keys
 	rm -f $SSH_KEYS/pid
-	/usr/sbin/sshd -D -f /dev/null -h $SSH_KEYS/key "$@" -o UsePAM=yes \
+	LD_PRELOAD=${SANITIZE-} ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 \
+		/usr/sbin/sshd -D -f /dev/null -h $SSH_KEYS/key "$@" -o UsePAM=yes \
 		-o PidFile=$SSH_KEYS/pid -o AuthorizedKeysFile=$SSH_KEYS/key.pub \
 		-o StrictModes=no &
 	defer end_process $!
