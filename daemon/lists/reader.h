@@ -27,7 +27,6 @@ struct reader;
 struct reader_source {
 	const char *path; /* opened by the caller's process; "-" is stdin */
 	const char *name; /* for messages, if not @path; must hold no secret */
-	const char *copy; /* if set, a file to create from a regular @path */
 	bool regular; /* refuse a FIFO or a device, which might never end */
 };
 

@@ -74,17 +74,13 @@ test_a_file_that_cannot_be_read_fails_all() {
 
 test_a_file_that_only_its_owner_may_read() {
 	install -m 600 "$FIXTURES/drop.jsonl" list
-	expect 0 reader-call -k copy list
+	expect 0 reader-call list
 	assert_contains "$out" entries=2
-	cmp list copy
 }
 
-# The copy goes to a FIFO, which holds the reading up while the file changes.
 test_a_file_that_changes_while_it_is_read_fails() {
 	printf '10.0.%s\n' {0..99}.{0..255} >list
-	mkfifo copy
-	{ head -c 1 && echo 192.0.2.1 >>list && cat; } <copy >/dev/null &
-	expect 2 reader-call -k copy list
+	expect 2 reader-call -u -g list list
 	assert_contains "$out" 'list: changed while it was being read'
 	assert_contains "$out" v4_ranges=0
 }

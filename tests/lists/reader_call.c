@@ -2,8 +2,10 @@
 /*
  * Makes one call of lists/reader.h, and prints the answer as NAME=VALUE lines.
  *
- *	reader-call [-n] [-a] [-u] [-o ONLY] [-f KEY] [-k COPY] FILE...
+ *	reader-call [-n] [-a] [-u] [-o ONLY] [-f KEY] [-g GROWING] FILE...
  *	reader-call -d URL [-H HEADER] [-e ETAG] [-m DATE] [-t SECS] [-s BYTES] FILE
+ *
+ * With -u, the file GROWING gains a line whenever keys come.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -21,18 +23,21 @@ struct options {
 	struct reader_download download;
 	struct range sought;
 	const char *header;
-	const char *copy;
+	const char *growing;
 	const char *key;
 	uint64_t streamed;
 };
 
-static int count_piece(const struct keys *piece, void *streamed)
+static int count_piece(const struct keys *piece, void *context)
 {
+	struct options *options = context;
+	FILE *file = options->growing ? fopen(options->growing, "a") : NULL;
 	struct keys_count count;
 
+	if (file && (fputs("#\n", file) < 0 || fclose(file)))
+		return -errno;
 	keys_count(piece, &count);
-	*(uint64_t *)streamed +=
-		count.v4_ranges + count.v6_ranges + count.names;
+	options->streamed += count.v4_ranges + count.v6_ranges + count.names;
 	return 0;
 }
 
@@ -68,8 +73,7 @@ static int call_read(struct reader *reader, struct options *options,
 	request.sources = sources;
 	for (; *paths && request.source_count < MAX_SOURCES; paths++)
 		sources[request.source_count++] =
-			(struct reader_source){ .path = *paths,
-						.copy = options->copy };
+			(struct reader_source){ .path = *paths };
 	if (request.names)
 		request.find_name = options->key;
 	else if (options->key &&
@@ -78,7 +82,7 @@ static int call_read(struct reader *reader, struct options *options,
 		request.find_range = &options->sought;
 	if (request.unsorted) {
 		request.consume = count_piece;
-		request.context = &options->streamed;
+		request.context = options;
 	}
 	status = reader_read(reader, &request, &result);
 	print_result(&result);
@@ -122,7 +126,7 @@ static void take_option(struct options *options, int option)
 	const char **const strings[] = {
 		['o'] = &options->request.only,
 		['f'] = &options->key,
-		['k'] = &options->copy,
+		['g'] = &options->growing,
 		['d'] = &options->download.url,
 		['H'] = &options->header,
 		['e'] = &options->download.etag,
@@ -149,7 +153,7 @@ int main(int argc, char **argv)
 	struct reader *reader;
 	int option, status;
 
-	while ((option = getopt(argc, argv, "nauo:f:k:d:H:e:m:t:s:")) != -1)
+	while ((option = getopt(argc, argv, "nauo:f:g:d:H:e:m:t:s:")) != -1)
 		take_option(&options, option);
 	reader = optind < argc ? reader_start() : NULL;
 	if (!reader)

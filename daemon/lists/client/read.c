@@ -65,8 +65,6 @@ static int send_next_source(struct call *call)
 	if (!err)
 		err = wire_send(call->socket, WIRE_SOURCE, open->name,
 				strlen(open->name) + 1, open->file);
-	if (!err && source->copy)
-		err = source_copy(open, source->copy, error);
 	return err;
 }
 

@@ -3,7 +3,6 @@
 
 #include <fcntl.h>
 #include <stdio.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "keys/escape.h"
@@ -33,8 +32,7 @@ int source_open(struct open_source *opened, const struct reader_source *source,
 {
 	const bool is_stdin = !strcmp(source->path, "-");
 	const char *name = is_stdin ? "standard input" : source->path;
-	const bool regular = source->regular || source->copy;
-	const int flags = regular ? O_NONBLOCK : 0; /* or a FIFO would wait */
+	const int flags = source->regular ? O_NONBLOCK : 0; /* a FIFO waits */
 	int err;
 
 	if (source->name)
@@ -46,41 +44,11 @@ int source_open(struct open_source *opened, const struct reader_source *source,
 	err = opened->file < 0 ? -errno : 0;
 	if (err)
 		return refuse(opened, err, unreadable(-err).text, error);
-	err = check_kind(opened, regular, error);
+	err = check_kind(opened, source->regular, error);
 	if (err) {
 		close(opened->file);
 		opened->file = -1;
 	}
-	return err;
-}
-
-/* With an offset of its own, since the reader is moving the file's. */
-static int copy_bytes(int from, int to, off_t size)
-{
-	for (off_t offset = 0; offset < size;) {
-		const ssize_t sent = sendfile(to, from, &offset, size - offset);
-
-		if (sent < 0 && errno != EINTR)
-			return -errno;
-		if (!sent)
-			break;
-	}
-	return 0;
-}
-
-int source_copy(const struct open_source *source, const char *path,
-		char error[READER_TEXT_SIZE])
-{
-	const int to = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC,
-			    S_IRUSR | S_IWUSR);
-	int err = to < 0 ? -errno :
-			   copy_bytes(source->file, to, source->opened.st_size);
-
-	if (to >= 0 && close(to) && !err)
-		err = -errno;
-	if (err)
-		snprintf(error, READER_TEXT_SIZE, "%s: cannot keep a copy: %s",
-			 source->name, strerror(-err));
 	return err;
 }
 

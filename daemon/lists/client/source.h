@@ -18,8 +18,6 @@ struct open_source {
 
 int source_open(struct open_source *open, const struct reader_source *source,
 		char error[READER_TEXT_SIZE]);
-int source_copy(const struct open_source *open, const char *path,
-		char error[READER_TEXT_SIZE]);
 
 /* Fails if the file has been written to since it was opened. */
 int source_close(struct open_source *open, char error[READER_TEXT_SIZE]);
