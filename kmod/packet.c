@@ -95,13 +95,28 @@ static bool opener_is_a_guess(const struct nf_conn *ct)
 		       IP_CT_TCP_FLAG_BE_LIBERAL;
 }
 
-/* Is it known to answer a connection that the other side opened? */
-bool bg_packet_is_reply(const struct bg_packet *packet)
+/* Such as a router's "packet too big", about any tracked connection. */
+static bool is_icmp_error(struct bg_packet *packet)
+{
+	if ((skb_get_nfct(packet->skb) & NFCT_INFOMASK) % IP_CT_IS_REPLY !=
+	    IP_CT_RELATED)
+		return false;
+	return bg_packet_transport(packet) == BG_TRANSPORT_OTHER &&
+	       packet->protocol ==
+		       (is_ipv4(packet) ? IPPROTO_ICMP : IPPROTO_ICMPV6);
+}
+
+/* Is it known to answer the other side: a packet, or a connection it opened? */
+bool bg_packet_is_reply(struct bg_packet *packet)
 {
 	enum ip_conntrack_dir direction;
 	const struct nf_conn *ct = connection_of(packet, &direction);
 
-	return ct && (packet->foreseen || direction == IP_CT_DIR_REPLY) &&
+	if (!ct)
+		return false;
+	if (packet->direction == BLOOMGATE_IN && is_icmp_error(packet))
+		return true;
+	return (packet->foreseen || direction == IP_CT_DIR_REPLY) &&
 	       !opener_is_a_guess(ct);
 }
 

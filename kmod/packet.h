@@ -35,7 +35,7 @@ struct bg_packet {
 
 void bg_packet_read_transport(struct bg_packet *packet);
 u16 bg_packet_service_port(const struct bg_packet *packet);
-bool bg_packet_is_reply(const struct bg_packet *packet);
+bool bg_packet_is_reply(struct bg_packet *packet);
 bool bg_packet_is_vital(struct bg_packet *packet);
 
 static inline enum bg_transport bg_packet_transport(struct bg_packet *packet)

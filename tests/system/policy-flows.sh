@@ -62,6 +62,33 @@ test_replies_and_their_errors_pass_with_tracking() {
 	must_be answered tcp listed host:80
 }
 
+# The peer turns into a router, listed, that refuses the way to a client of ours.
+test_a_listed_routers_errors_about_a_client_pass() {
+	start_tracking
+	block
+	must_be answered udp stranger:5000 host:80
+	defer peer_address "${IPV4[stranger]}" "${IPV6[stranger]}"
+	in_peer sysctl -qw net.ipv4.ip_forward=1 net.ipv6.conf.all.forwarding=1
+	defer in_peer sysctl -qw net.ipv4.ip_forward=0 net.ipv6.conf.all.forwarding=0
+	reroute add
+	defer reroute del
+	in_peer ip address del "${IPV4[stranger]}/32" dev lo
+	in_peer ip address del "${IPV6[stranger]}/128" dev lo
+	must_be unreachable -c udp host:80 stranger:5000
+	block 'replies = drop'
+	must_be dropped -c udp host:80 stranger:5000
+}
+
+# reroute add|del: the peer prohibits "stranger", and says so as "listed".
+reroute() {
+	ip -n peer -batch - <<-END
+		route $1 prohibit ${IPV4[stranger]}
+		route $1 prohibit ${IPV6[stranger]}
+		route $1 $HOST4 dev eth0 src ${IPV4[listed]}
+		route $1 $HOST6 dev eth0 src ${IPV6[listed]}
+	END
+}
+
 # Whoever speaks first once tracking starts passes for the opener.
 test_a_connection_older_than_tracking_is_no_reply() {
 	local command=()
