@@ -13,9 +13,9 @@
  * or the bucket's end", and then an entry with BG_NO_LABEL may follow to close
  * it. A range that crosses buckets has an entry in each.
  *
- * Real lists crowd into some buckets. So each is cut into 2^order equal parts,
- * the more the fuller it is, and its entries follow hints: which entry each part
- * starts in, and then the last entry. A search runs between two hints.
+ * Real lists crowd into some buckets. Those are cut into 2^order equal parts,
+ * and their entries follow hints: the entry that each part starts in, and then
+ * the last one. A search runs between two hints.
  */
 #ifndef BG_FILTER_RANGES4_H
 #define BG_FILTER_RANGES4_H
@@ -24,9 +24,8 @@
 
 struct bg_ranges4 {
 	struct bg_front front;
-	u32 *buckets; /* where in @words its hints start, above its order */
+	u32 *buckets; /* where each starts in @words, above its order; then the end */
 	u32 *words;
-	u32 nr_words;
 	u32 max_span, open_span;
 	unsigned int bits;
 };

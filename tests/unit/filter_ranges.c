@@ -302,7 +302,7 @@ static void the_front_settles_most_misses(void **state)
 	assert_in_range(passed, 100000 / 256, 5000);
 	assert_in_range(ipv6 ? bg_ranges6_bytes(&table6) :
 			       bg_ranges4_bytes(&table4),
-			count * width() / 8, count * (ipv6 ? 24 : 13));
+			count * width() / 8, count * (ipv6 ? 24 : 10));
 	destroy();
 }
 
