@@ -58,8 +58,7 @@ next_candidate(const struct bg_ban_table *table, struct probe *probe)
 		if (++probe->slot == table->nr_slots)
 			probe->slot = 0;
 		if ((slot & ~PLACE_MASK) == probe->tag)
-			return (struct bg_ban *)&table
-				->log[(slot & PLACE_MASK) - 1];
+			return &table->log[(slot & PLACE_MASK) - 1];
 	}
 	return NULL;
 }
@@ -85,10 +84,7 @@ const struct bg_ban *bg_ban_table_find_name(const struct bg_ban_table *table,
 const struct bg_ban *bg_ban_table_find_address(const struct bg_ban_table *table,
 					       struct bg_addr addr, u8 type)
 {
-	const struct bg_key key = { .addr = addr,
-				    .type = type == BLOOMGATE_KEY_IPV4 ?
-						    BLOOMGATE_KEY_IPV4 :
-						    BLOOMGATE_KEY_IPV6 };
+	const struct bg_key key = { .addr = addr, .type = type };
 	u64 grades = READ_ONCE(table->grades[bg_key_family(&key)]);
 	struct probe probes[BG_GRADES] __uninitialized, *probe = probes;
 	const struct bg_ban *ban = NULL;
@@ -138,8 +134,7 @@ struct bg_ban *bg_ban_table_seek(const struct bg_ban_table *table, u64 serial)
 
 	if (!table)
 		return NULL;
-	for (low = (struct bg_ban *)table->log, high = table->end;
-	     low < high;) {
+	for (low = table->log, high = table->end; low < high;) {
 		struct bg_ban *middle = low + (high - low) / 2;
 
 		if (bg_ban_serial(table, middle) < serial)
@@ -160,9 +155,9 @@ static struct bg_span span_of(const struct bg_key *prefix)
 /* Neighbours in the log share one copy of their owner. */
 static size_t owner_bytes(const char *owner, const char *before)
 {
-	return before && (owner == before || !strcmp(owner, before)) ?
-		       0 :
-		       strlen(owner) + 1;
+	if (before && (owner == before || !strcmp(owner, before)))
+		return 0;
+	return strlen(owner) + 1;
 }
 
 static size_t name_bytes(const struct bg_key *key)
@@ -218,7 +213,6 @@ bool bg_ban_table_append(struct bg_ban_table *table,
 static void count_ban(struct survey *survey, const struct bg_key *key,
 		      const char *owner)
 {
-
 	survey->bans++;
 	survey->text_bytes +=
 		owner_bytes(owner, survey->owner) + name_bytes(key);
@@ -250,7 +244,8 @@ static struct bg_ban_table *new_table(struct survey *survey)
 	u32 room = survey->bans + spare;
 	struct bg_ban_table *table;
 	size_t log_bytes =
-		ALIGN(struct_size(table, log, room) + survey->text_bytes +
+		ALIGN(sizeof(*table) + room * sizeof(*table->log) +
+			      survey->text_bytes +
 			      survey->text_bytes / survey->bans * spare,
 		      sizeof(u64));
 	size_t bytes = log_bytes + room * (sizeof(u64) + 2 * sizeof(u32));
@@ -259,6 +254,7 @@ static struct bg_ban_table *new_table(struct survey *survey)
 	table = bg_table_alloc(bytes);
 	if (!table)
 		return NULL;
+	table->log = (struct bg_ban *)(table + 1);
 	table->end = table->log;
 	table->text = (char *)table + log_bytes;
 	table->serials = (u64 *)table->text;

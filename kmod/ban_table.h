@@ -19,7 +19,6 @@
 #include "key.h"
 
 #define BG_LIFTED 0 /* as a deadline */
-
 #define BG_GRADE_BITS 4
 #define BG_GRADES (128 / BG_GRADE_BITS + 1)
 
@@ -44,15 +43,14 @@ struct bg_ban_table {
 	u32 *slots; /* some bits of the hash and a place in the log, or 0 */
 	u32 nr_slots;
 	/* The log grows up to @end, and its owners and names down to @text. */
-	struct bg_ban *end;
+	struct bg_ban *log, *end;
 	char *text;
 	u64 *serials; /* by place; they ascend, and survive a copy */
 	size_t bytes;
 	struct bg_addr masks[BG_GRADES];
 	struct bg_hasher hasher;
 	struct rcu_head rcu;
-	struct bg_ban log[] __aligned(32);
-};
+} __aligned(sizeof(struct bg_ban)); /* the arrays follow */
 
 struct bg_ban_table *bg_ban_table_copy(const struct bg_ban_table *old,
 				       const struct bg_claim *newcomer);

@@ -187,14 +187,12 @@ static int change(struct batch *batch, const struct bg_ruleset *ruleset,
 	if (!set)
 		set = bg_key_is_name(&slot->key) ? ruleset->users :
 						   ruleset->block;
-	if (batch->verb == BG_REMOVE)
-		return set->bloom ?
-			       -EOPNOTSUPP :
-			       bg_bans_remove(set->bans, &slot->key, owner);
+	if (set->bloom && (batch->verb == BG_REMOVE || slot->seconds))
+		return -EOPNOTSUPP;
 	if (set->bloom)
-		return slot->seconds && bg_key_is_single(&slot->key) ?
-			       -EOPNOTSUPP :
-			       bg_set_add_key_to_bloom(set, &slot->key);
+		return bg_set_add_key_to_bloom(set, &slot->key);
+	if (batch->verb == BG_REMOVE)
+		return bg_bans_remove(set->bans, &slot->key, owner);
 	if (batch->out_of_memory)
 		return -ENOMEM;
 	result = bg_bans_add(set->bans, &slot->key, owner, slot->seconds);

@@ -66,69 +66,20 @@ static const struct nla_policy key_policy[] = {
 	[BLOOMGATE_A_KEY] = KEY_POLICY,
 };
 
+#define COMMAND(name) .cmd = BLOOMGATE_CMD_##name, .flags = GENL_ADMIN_PERM
+#define TAKES(attrs) .policy = (attrs), .maxattr = ARRAY_SIZE(attrs) - 1
+#define DUMPS(function) .start = bg_dump_start, .dumpit = (function)
+
 static const struct genl_ops operations[] = {
-	{
-		.cmd = BLOOMGATE_CMD_BEGIN,
-		.doit = bg_reload_begin,
-		.flags = GENL_ADMIN_PERM,
-	},
-	{
-		.cmd = BLOOMGATE_CMD_DEFINE,
-		.doit = bg_reload_step,
-		.policy = define_policy,
-		.maxattr = ARRAY_SIZE(define_policy) - 1,
-		.flags = GENL_ADMIN_PERM,
-	},
-	{
-		.cmd = BLOOMGATE_CMD_CHUNK,
-		.doit = bg_reload_step,
-		.policy = chunk_policy,
-		.maxattr = ARRAY_SIZE(chunk_policy) - 1,
-		.flags = GENL_ADMIN_PERM,
-	},
-	{
-		.cmd = BLOOMGATE_CMD_COMMIT,
-		.doit = bg_reload_step,
-		.policy = commit_policy,
-		.maxattr = ARRAY_SIZE(commit_policy) - 1,
-		.flags = GENL_ADMIN_PERM,
-	},
-	{
-		.cmd = BLOOMGATE_CMD_ABORT,
-		.doit = bg_reload_step,
-		.policy = abort_policy,
-		.maxattr = ARRAY_SIZE(abort_policy) - 1,
-		.flags = GENL_ADMIN_PERM,
-	},
-	{
-		.cmd = BLOOMGATE_CMD_GET_SETS,
-		.start = bg_dump_start,
-		.dumpit = bg_dump_sets,
-		.flags = GENL_ADMIN_PERM,
-	},
-	{
-		.cmd = BLOOMGATE_CMD_GET_ENTRIES,
-		.start = bg_dump_start,
-		.dumpit = bg_dump_entries,
-		.policy = set_policy,
-		.maxattr = ARRAY_SIZE(set_policy) - 1,
-		.flags = GENL_ADMIN_PERM,
-	},
-	{
-		.cmd = BLOOMGATE_CMD_GET_BANS,
-		.start = bg_dump_start,
-		.dumpit = bg_dump_bans,
-		.policy = key_policy,
-		.maxattr = ARRAY_SIZE(key_policy) - 1,
-		.flags = GENL_ADMIN_PERM,
-	},
-	{
-		.cmd = BLOOMGATE_CMD_GET_BITS,
-		.doit = bg_dump_positions,
-		.policy = key_policy,
-		.maxattr = ARRAY_SIZE(key_policy) - 1,
-		.flags = GENL_ADMIN_PERM,
-	},
+	{ COMMAND(BEGIN), .doit = bg_reload_begin },
+	{ COMMAND(DEFINE), TAKES(define_policy), .doit = bg_reload_step },
+	{ COMMAND(CHUNK), TAKES(chunk_policy), .doit = bg_reload_step },
+	{ COMMAND(COMMIT), TAKES(commit_policy), .doit = bg_reload_step },
+	{ COMMAND(ABORT), TAKES(abort_policy), .doit = bg_reload_step },
+	{ COMMAND(GET_SETS), DUMPS(bg_dump_sets) },
+	{ COMMAND(GET_ENTRIES), TAKES(set_policy), DUMPS(bg_dump_entries) },
+	{ COMMAND(GET_BANS), TAKES(key_policy), DUMPS(bg_dump_bans) },
+	{ COMMAND(GET_BITS), TAKES(key_policy), .doit = bg_dump_positions },
 };
 
 static const struct genl_multicast_group groups[] = {
