@@ -5,8 +5,9 @@
 #include "lib/device.h"
 #include "measure.h"
 
-#define ROUNDS 20
-#define KEYS MESSAGE_KEYS /* a round, and a batch */
+#define ROUNDS 8
+#define BATCH MESSAGE_KEYS
+#define KEYS (10 * BATCH) /* a round */
 
 static struct range addresses[KEYS];
 static struct bloomgate_key keys[KEYS];
@@ -30,7 +31,7 @@ static void draw(const struct keys *list, bool adding)
 
 static void call_gate(bool adding, size_t first, size_t count)
 {
-	static int32_t results[KEYS];
+	static int32_t results[BATCH];
 	const struct device_batch batch = { .owner = adding ? "bench" : NULL,
 					    .count = count,
 					    .keys = keys + first,
@@ -60,6 +61,8 @@ static double time_calls(void (*call)(bool, size_t, size_t),
 	double start;
 
 	draw(list, adding);
+	/* So that each round pays for growing the table of bans. */
+	must(device_flush(device, NULL, NULL));
 	start = seconds_now();
 	for (size_t i = 0; i < KEYS; i += batch)
 		call(adding, i, batch);
@@ -71,7 +74,7 @@ static void run_round(const struct keys *list, bool adding)
 	const char *one = adding ? "add call" : "query call";
 	const char *many = adding ? "add batch" : "query batch";
 	const double theirs = time_calls(call_ipset, list, adding, 1);
-	const double ours = time_calls(call_gate, list, adding, KEYS);
+	const double ours = time_calls(call_gate, list, adding, BATCH);
 
 	record(one, "bloomgate", time_calls(call_gate, list, adding, 1));
 	record(one, "ipset", theirs);
@@ -81,7 +84,7 @@ static void run_round(const struct keys *list, bool adding)
 		return;
 	record("add batches", "bloomgate", ours);
 	record("add batches", "ipset",
-	       time_calls(call_ipset, list, true, KEYS));
+	       time_calls(call_ipset, list, true, BATCH));
 }
 
 void measure_calls(char **arguments)
