@@ -279,8 +279,8 @@ int blooms_add(struct kernel *kernel, const struct device_batch *batch,
 	int err;
 	LOCKED(blooms_lock());
 
-	err = device_add(kernel->device, batch) ?:
-						  kernel_read_sets(kernel, &sets);
+	err = device_add(kernel->device, batch);
+	err = err ?: kernel_read_sets(kernel, &sets);
 	if (err)
 		kernel_device_failed(err, failure);
 	else

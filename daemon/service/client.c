@@ -75,8 +75,7 @@ int client_parse(struct client *client, struct protocol_message *message)
 	json_t *sessions = NULL;
 	json_error_t error;
 
-	if (json_integer_value(json_object_get(message->head, "version")) !=
-	    PROTOCOL_VERSION)
+	if (protocol_number(message->head, "version") != PROTOCOL_VERSION)
 		return fail_with(
 			failure, -EPROTO,
 			"the running daemon is of another version than this client: restart bloomgated");

@@ -19,10 +19,11 @@ static int command_policy(struct client *client, const struct state *state)
 	const struct config_set *set;
 	int err = commands_find_set(client, state, &set);
 
-	if (err || !set)
-		return err   ?:
-			       fail_with(&client->failure, -EINVAL,
-					 "policy takes a set");
+	if (err)
+		return err;
+	if (!set)
+		return fail_with(&client->failure, -EINVAL,
+				 "policy takes a set");
 	return client_done(
 		client,
 		report_policy(

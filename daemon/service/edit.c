@@ -199,6 +199,6 @@ int command_flush(struct client *client, const struct state *state)
 			&client->failure, -EINVAL,
 			"the bloom set %s knows no owners: `bloomgate flush --all --set %s` rebuilds it from its lists",
 			set->name, set->name);
-	return reload_bloom(set->name, client, &report) ?:
+	return reload_bloom(set->name, client, &report, &client->failure) ?:
 		       client_done(client, report);
 }

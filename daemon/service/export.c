@@ -3,10 +3,11 @@
 
 #include <unistd.h>
 
+#include "service/gather.h"
 #include "service/keep.h"
 #include "service/listing.h"
-#include "service/load.h"
 #include "service/report.h"
+#include "service/send.h"
 #include "service/store.h"
 
 struct selection {
@@ -29,15 +30,15 @@ static int add_plan(struct listing *listing, const struct config_set *set,
 {
 	json_t *head = report_policy(set, plan->incomplete),
 	       *lists = json_array();
-	struct netlink_chunk chunks[LOAD_CHUNKS];
+	struct netlink_chunk chunks[SEND_CHUNKS];
 	int err;
 
 	for (size_t i = 0; i < plan->label_count; i++)
 		json_array_append_new(lists, report_bare_list(plan->labels[i]));
 	json_object_set_new(head, "lists", lists);
 	err = listing_add_set(listing, head);
-	load_chunks(plan, chunks);
-	for (size_t i = 0; !err && i < LOAD_CHUNKS; i++)
+	send_chunks(plan, chunks);
+	for (size_t i = 0; !err && i < SEND_CHUNKS; i++)
 		err = listing_add_chunk(&chunks[i], listing);
 	return err;
 }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The keys of every list of an exact set, read on several CPUs at once. */
+#include "service/gather.h"
+
 #include <stdlib.h>
 
 #include "service/diff.h"
 #include "service/ledger.h"
-#include "service/load.h"
 #include "service/sources.h"
 #include "service/task.h"
 

@@ -24,6 +24,7 @@ int keep_state(const struct state *state, bool everything,
 	       struct failure *failure)
 {
 	const struct config *config = state->config;
+	const size_t most = everything ? SIZE_MAX : QUICK_BYTES;
 	int err = save_config(state, failure);
 
 	/* The config on disk may still need what this one does not. */
@@ -34,7 +35,7 @@ int keep_state(const struct state *state, bool everything,
 	}
 	for (size_t i = 0; i < config->list_count; i++)
 		if (state->lists[i].copy)
-			err = copy_save(state->lists[i].copy, everything ? SIZE_MAX : QUICK_BYTES, failure) ?:
+			err = copy_save(state->lists[i].copy, most, failure) ?:
 				      err;
 	return problem_report(PROBLEM_COPIES, err, failure);
 }

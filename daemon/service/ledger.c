@@ -2,6 +2,7 @@
 #include "service/ledger.h"
 
 #include "keys/escape.h"
+#include "service/protocol.h"
 #include "service/record.h"
 #include "service/sources.h"
 #include "service/task.h"
@@ -30,11 +31,6 @@ static json_t *find_entry(const struct config_list *list)
 	return json_object_get(entries, id.text);
 }
 
-static json_int_t number(const json_t *entry, const char *name)
-{
-	return json_integer_value(json_object_get(entry, name));
-}
-
 void ledger_get(const struct config_list *list, struct ledger *ledger)
 {
 	LOCKED(&lock);
@@ -43,15 +39,16 @@ void ledger_get(const struct config_list *list, struct ledger *ledger)
 		json_string_value(json_object_get(entry, "error")) ?: "";
 
 	*ledger = (struct ledger){
-		.last.time = number(entry, "attempted"),
-		.last.failures = number(entry, "failures"),
+		.last.time = protocol_number(entry, "attempted"),
+		.last.failures = protocol_number(entry, "failures"),
 		.last.answered =
 			json_is_true(json_object_get(entry, "answered")),
-		.last.retry_after = number(entry, "retry_after"),
-		.last.jitter = number(entry, "jitter") % SCHEDULE_JITTER_STEPS,
-		.succeeded = number(entry, "succeeded"),
-		.failing_since = number(entry, "failing_since"),
-		.serial = number(entry, "serial"),
+		.last.retry_after = protocol_number(entry, "retry_after"),
+		.last.jitter = protocol_number(entry, "jitter") %
+			       SCHEDULE_JITTER_STEPS,
+		.succeeded = protocol_number(entry, "succeeded"),
+		.failing_since = protocol_number(entry, "failing_since"),
+		.serial = protocol_number(entry, "serial"),
 	};
 	escape_text(ledger->error, sizeof(ledger->error), error, strlen(error));
 }

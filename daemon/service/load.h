@@ -3,8 +3,9 @@
  * One load: from a config and its lists to one transaction in the kernel.
  *
  *	gather.c	each list of an exact set: read it, or take its copy
- *	load.c		each set: plan it and send it; check; commit
  *	stream.c	each bloom set: its saved bits, then its lists
+ *	send.c		each exact set: plan it and send it
+ *	load.c		those in turn, the checks, and the commit
  */
 #ifndef SERVICE_LOAD_H
 #define SERVICE_LOAD_H
@@ -66,25 +67,5 @@ struct load {
 /* Nothing has changed if it fails. Call load_release() in either case. */
 int load_run(struct load *load);
 void load_release(struct load *load);
-
-/* Notes the sessions that a set holds now, if it is @kept. */
-void load_note_kept(struct load *load, size_t set, bool kept);
-/* Returns @err, except that a dry run notes a refusal and goes on. */
-int load_object(struct load *load, int err);
-/* Says why the kernel gave @err for @set, if it did. */
-int load_set_failed(struct load *load, const struct config_set *set, int err);
-#define LOAD_CHUNKS 3
-void load_chunks(const struct plan_set *plan,
-		 struct netlink_chunk chunks[LOAD_CHUNKS]);
-struct netlink_policy load_policy(const struct config_set *set,
-				  bool incomplete);
-
-/* The first half of load_run(), which needs no module. */
-int gather_lists(struct load *load);
-void gather_release(struct load *load);
-/* plan_set() on what was gathered. Free @plan after a success. */
-int gather_plan(struct load *load, size_t set, struct plan_set *plan);
-/* Whether a list of @state has changed or is due, as far as is known. */
-bool gather_is_stale(const struct state *state, size_t list);
 
 #endif

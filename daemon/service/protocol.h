@@ -19,7 +19,7 @@
  * KEYS is a payload of "count" struct bloomgate_key, then the text of their
  * names, already normalised; a key's @name is an offset into the payload.
  * SESSIONS is an array of {"peer": address as text, "port": local port or 0}:
- * the logins that the caller must not lose.
+ * the logins that the caller must not lose, now or in the next day's loads.
  *
  * add      KEYS (each with its @seconds), "owner", ["set"], ["reason"],
  *          ["sessions"], ["force"].
@@ -123,6 +123,12 @@ struct protocol_ban {
 int protocol_send(int fd, json_t *head, const void *payload, size_t size);
 int protocol_receive(FILE *stream, struct protocol_message *message);
 void protocol_release(struct protocol_message *message);
+
+/* 0 unless @object, which may be NULL, has an integer of that name. */
+static inline json_int_t protocol_number(const json_t *object, const char *name)
+{
+	return json_integer_value(json_object_get(object, name));
+}
 
 void protocol_put_ban(FILE *payload, const struct protocol_ban *ban);
 /* Start with *@offset at 0. The ban points into @message. False at the end. */

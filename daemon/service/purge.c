@@ -103,7 +103,7 @@ static int purge(const struct state *state, const struct config_set *set,
 		return err;
 	log_say(LOG_NOTICE, "rebuilding the bloom set %s without what is local",
 		set->name);
-	err = reload_purged(set->name, &cause);
+	err = reload_bloom(set->name, NULL, NULL, &cause);
 	if (err && dropped)
 		return fail_with(
 			failure, err,

@@ -16,7 +16,7 @@ static int read_head(FILE *file, enum record_format wanted, json_t **head)
 
 	if (err)
 		return ferror(file) || err == -ENOMEM ? err : -EBADMSG;
-	format = json_integer_value(json_object_get(line.head, "format"));
+	format = protocol_number(line.head, "format");
 	json_object_del(line.head, "format");
 	if (format == wanted)
 		*head = json_incref(line.head);
@@ -110,8 +110,7 @@ static int read_parts(FILE *file, const json_t *head, struct buffer *parts,
 			return -EBADMSG;
 		parts[i].size = size;
 	}
-	if (json_integer_value(json_object_get(head, "checksum")) !=
-	    checksum(parts, count))
+	if (protocol_number(head, "checksum") != checksum(parts, count))
 		return -EBADMSG;
 	return 0;
 }

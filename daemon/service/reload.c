@@ -7,8 +7,8 @@
 #include "config/units.h"
 #include "service/bans.h"
 #include "service/denied.h"
+#include "service/gather.h"
 #include "service/keep.h"
-#include "service/load.h"
 #include "service/problems.h"
 #include "service/report.h"
 #include "service/task.h"
@@ -193,9 +193,9 @@ static void config_is_live(const struct load *load)
 /* A crash during the try must find all that it needs to go back. */
 static int prepare_trial(const struct state *current, struct failure *failure)
 {
-	return before_trial			  ? 0 :
-	       keep_state(current, true, failure) ?:
-						    keep_mark_trial(failure);
+	if (before_trial)
+		return 0;
+	return keep_state(current, true, failure) ?: keep_mark_trial(failure);
 }
 
 int reload_config(struct state *next, struct client *client, json_t **report,
@@ -254,29 +254,18 @@ int reload_list(const char *list, struct client *client, json_t **report)
 	return run_current(&load, report);
 }
 
-int reload_bloom(const char *set, struct client *client, json_t **report)
+int reload_bloom(const char *set, struct client *client, json_t **report,
+		 struct failure *failure)
 {
 	struct load load = {
 		.scope = LOAD_CHANGES,
 		.rebuild = set,
 		.client = client,
-		.failure = &client->failure,
-	};
-	LOCKED(&lock);
-
-	return run_current(&load, report);
-}
-
-int reload_purged(const char *set, struct failure *failure)
-{
-	struct load load = {
-		.scope = LOAD_CHANGES,
-		.rebuild = set,
 		.failure = failure,
 	};
 	LOCKED(&lock);
 
-	return run_current(&load, NULL);
+	return run_current(&load, report);
 }
 
 static int run_unattended(enum load_scope scope, struct failure *failure)

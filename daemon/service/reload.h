@@ -16,11 +16,11 @@ int reload_config(struct state *next, struct client *client, json_t **report,
 /* At start: strictly or not, from the files or from the copies. */
 int reload_first(struct state *next, bool strict, bool from_copies,
 		 struct failure *failure);
-/* One list of files, or one bloom set from nothing, as @client asks. */
+/* One list of files, as @client asks. */
 int reload_list(const char *list, struct client *client, json_t **report);
-int reload_bloom(const char *set, struct client *client, json_t **report);
-/* The same unasked, and so not if keys that were added would be lost. */
-int reload_purged(const char *set, struct failure *failure);
+/* One bloom set from nothing. Only a @client can have added keys thrown away. */
+int reload_bloom(const char *set, struct client *client, json_t **report,
+		 struct failure *failure);
 
 /* These load only if there is a need; a failure becomes a problem. */
 void reload_changes(void); /* lists that are stale */

@@ -8,6 +8,7 @@
 #include "service/diff.h"
 #include "service/ledger.h"
 #include "service/problems.h"
+#include "service/protocol.h"
 #include "service/task.h"
 
 json_t *report_text(const char *text)
@@ -55,11 +56,6 @@ static void add_error(json_t *report, const char *error, time_t since)
 	json_object_set_new(report, "failing_since", json_integer(since));
 }
 
-static json_int_t number(const json_t *object, const char *name)
-{
-	return json_integer_value(json_object_get(object, name));
-}
-
 json_t *report_list(const struct state *state, size_t index)
 {
 	const struct config_list *config = &state->config->lists[index];
@@ -77,8 +73,9 @@ json_t *report_list(const struct state *state, size_t index)
 	}
 	report = json_pack("{ss sb sI sI sI sI so}", "name", config->name,
 			   "downloaded", config->downloaded, "entries",
-			   number(list->reading, "entries"), "rejected",
-			   number(list->reading, "rejected"), "loaded",
+			   protocol_number(list->reading, "entries"),
+			   "rejected",
+			   protocol_number(list->reading, "rejected"), "loaded",
 			   (json_int_t)loaded, "next_refresh", (json_int_t)next,
 			   "notes", report_notes(list));
 	add_error(report, list->error, list->failing_since);

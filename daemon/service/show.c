@@ -19,9 +19,11 @@ static int list_set(struct kernel *kernel, const struct kernel_set *set,
 
 	if (err || set->policy.bloom)
 		return err;
-	return netlink_get_entries(kernel->link, set->name, listing_add_chunk, listing) ?:
-		       bans_each(kernel, set->name, NULL, listing_add_ban,
-				 listing);
+	err = netlink_get_entries(kernel->link, set->name, listing_add_chunk,
+				  listing);
+	if (err)
+		return err;
+	return bans_each(kernel, set->name, NULL, listing_add_ban, listing);
 }
 
 static int list_sets(struct kernel *kernel, const struct kernel_sets *sets,
@@ -51,11 +53,11 @@ int command_show(struct client *client, const struct state *state)
 			&client->failure, -EOPNOTSUPP,
 			"%s is a bloom set, which stores no keys and so cannot show them: `bloomgate query` asks about one",
 			showing.only->name);
-	err = kernel_open(&kernel, &client->failure) ?:
-						       kernel_link_failed(&kernel,
-									  kernel_dump(&kernel, list_sets,
-										      &showing),
-									  &client->failure);
+	err = kernel_open(&kernel, &client->failure);
+	if (!err)
+		err = kernel_link_failed(
+			&kernel, kernel_dump(&kernel, list_sets, &showing),
+			&client->failure);
 	kernel_close(&kernel);
 	err = err ?: listing_send(&showing.listing, client);
 	listing_free(&showing.listing);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "service/problems.h"
+#include "service/send.h"
 
 static void assess(struct load *load, size_t index)
 {
@@ -39,7 +40,7 @@ static int define(struct load *load, size_t index)
 	const struct config_set *set = &config->sets[index];
 	struct stream *stream = load->streams[index];
 	struct netlink_policy policy =
-		load_policy(set, load->next->sets[index].incomplete);
+		send_policy(set, load->next->sets[index].incomplete);
 	char names[BLOOMGATE_MAX_LISTS][BLOOMGATE_LIST_SIZE];
 	const struct netlink_contents contents = {
 		.lists = names,
@@ -57,7 +58,7 @@ static int define(struct load *load, size_t index)
 	if (!err && stream->origin == FROM_FILE)
 		err = blooms_restore(load->kernel.link, set->name);
 	if (err != -EBADMSG)
-		return load_set_failed(load, set, err);
+		return send_failed(load, set, err);
 	stream_give_up_file(load, index);
 	return -EAGAIN;
 }
@@ -71,7 +72,7 @@ int stream_send(struct load *load, size_t index)
 	json_decref(stream->streamed);
 	stream->streamed = json_object();
 	assess(load, index);
-	load_note_kept(load, index, stream->origin == FROM_KERNEL);
+	send_note_kept(load, index, stream->origin == FROM_KERNEL);
 	err = load->dry_run ? 0 : define(load, index);
 	for (size_t i = 0; !err && i < set->list_count; i++) {
 		const struct list_state *state =

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "service/send.h"
 #include "service/sources.h"
 #include "service/stream.h"
 
@@ -133,7 +134,7 @@ static int pour(struct flow *flow, struct reader_request *request,
 		if (!plan_describe(&flow->findings, state->finding))
 			state->finding[0] = '\0';
 	} else if (flow->refusal && flow->refusal != -ENOSPC) {
-		err = load_set_failed(flow->load, flow->set, flow->refusal);
+		err = send_failed(flow->load, flow->set, flow->refusal);
 	} else {
 		state_list_failed(
 			state,
