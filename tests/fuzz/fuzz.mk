@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # `make fuzz` runs each tests/fuzz/NAME.c under libFuzzer, ASan and UBSan for
-# DURATION seconds; `make fuzz-NAME` runs one. A target may have a NAME.seed,
-# a directory NAME.seeds and a NAME.dict. It says what it is built from with
+# DURATION seconds from SEED; `make fuzz-NAME` runs one. A target may have a
+# NAME.seed, a directory NAME.seeds and a NAME.dict. It says what it is built
+# from with
 #   $(FUZZ)/NAME: $(call fuzzed,SOURCES)
 #   $(FUZZ)/NAME: LIBS = ...
 
@@ -23,6 +24,7 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: $(FUZZ)/%
 	mkdir -p $<.corpus
 	$(if $(wildcard tests/fuzz/$*.seed),cp tests/fuzz/$*.seed $<.corpus)
 	$< -max_total_time=$(or $(DURATION),600) -timeout=25 -verbosity=0 \
+		-seed=$(or $(SEED),1) \
 		-print_funcs=0 -print_final_stats=1 -artifact_prefix=$<- \
 		$(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) \
 		$<.corpus $(wildcard tests/fuzz/$*.seeds)
