@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "service/blooms.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -12,6 +13,16 @@
 #define RESTORE_BLOCKS 1000U
 /* More keys than this are saved sooner by writing all the bits. */
 #define MOST_IN_PLACE 256
+
+/*
+ * This stands before the bits, little-endian, and changes in place with them.
+ * @bits_set is never more than the file has, so the file is up to date if the
+ * kernel counts the same.
+ */
+struct tally {
+	uint64_t keys;
+	uint64_t bits_set;
+};
 
 pthread_mutex_t *blooms_lock(void)
 {
@@ -25,9 +36,8 @@ struct path blooms_path(const char *set)
 	return files_path(FILES_BLOOMS "/%s.bits", set);
 }
 
-#define HEAD_FORMAT "{si s[II] sI sI sI sI sI sf sb sO}"
+#define HEAD_FORMAT "{si s[II] sI sI sI sf sb sO}"
 
-/* With "bits_set" in it, the head differs whenever the bits do. */
 static json_t *pack_head(const struct kernel_set *live,
 			 const struct bloom_history *history)
 {
@@ -35,35 +45,33 @@ static json_t *pack_head(const struct kernel_set *live,
 
 	return json_pack(HEAD_FORMAT, "type", live->policy.type, "seed",
 			 (json_int_t)shape->seed[0], (json_int_t)shape->seed[1],
-			 "capacity", (json_int_t)shape->capacity, "keys",
-			 (json_int_t)shape->keys, "blocks",
+			 "capacity", (json_int_t)shape->capacity, "blocks",
 			 (json_int_t)shape->blocks, "probes",
-			 (json_int_t)shape->probes, "bits_set",
-			 (json_int_t)live->stats.bits_set, "rate",
-			 history->rate, "added", history->added, "lists",
-			 history->lists);
+			 (json_int_t)shape->probes, "rate", history->rate,
+			 "added", history->added, "lists", history->lists);
 }
 
-static int unpack_head(json_t *head, struct bloom_file *file)
+static int unpack_head(json_t *head, const struct tally *tally,
+		       struct bloom_file *file)
 {
-	json_int_t seed[2], capacity, keys, blocks, probes, bits_set;
+	json_int_t seed[2], capacity, blocks, probes;
 	int type, added;
 	json_t *lists = NULL;
 	double rate;
 
 	if (json_unpack(head, HEAD_FORMAT, "type", &type, "seed", &seed[0],
-			&seed[1], "capacity", &capacity, "keys", &keys,
-			"blocks", &blocks, "probes", &probes, "bits_set",
-			&bits_set, "rate", &rate, "added", &added, "lists",
-			&lists))
+			&seed[1], "capacity", &capacity, "blocks", &blocks,
+			"probes", &probes, "rate", &rate, "added", &added,
+			"lists", &lists))
 		return -EBADMSG;
 	*file = (struct bloom_file){
 		.type = type,
 		.shape = { { seed[0], seed[1] },
 			   capacity,
-			   keys,
+			   le64toh(tally->keys),
 			   blocks,
 			   probes },
+		.bits_set = le64toh(tally->bits_set),
 		.history = { rate, added, lists },
 	};
 	return 0;
@@ -73,6 +81,7 @@ static int open_file(const char *set, const char *mode, struct sectors *bits,
 		     struct bloom_file *file)
 {
 	json_auto_t *head = NULL;
+	struct tally tally;
 	FILE *stream;
 	int err = record_open(blooms_path(set).text, RECORD_SECTORS, mode,
 			      &stream, &head);
@@ -80,7 +89,9 @@ static int open_file(const char *set, const char *mode, struct sectors *bits,
 	*file = (struct bloom_file){};
 	if (err)
 		return err;
-	err = sectors_open(bits, stream) ?: unpack_head(head, file);
+	err = sectors_open(bits, stream);
+	err = err ?: sectors_read(bits, &tally, sizeof(tally));
+	err = err ?: unpack_head(head, &tally, file);
 	if (err)
 		fclose(stream);
 	return err;
@@ -170,15 +181,19 @@ int blooms_stand_in_for(const struct kernel_set *live)
 	return is_file_of(&file, live) ? 0 : -ESTALE;
 }
 
-static bool is_saved(const char *path, json_t *head)
+static bool is_saved(const struct kernel_set *live,
+		     const struct bloom_history *history)
 {
-	json_auto_t *found = NULL;
-	FILE *file;
+	struct bloom_file file;
+	bool saved = !blooms_read(live->name, &file) &&
+		     !memcmp(&file.shape, &live->bloom, sizeof(file.shape)) &&
+		     file.bits_set == live->stats.bits_set &&
+		     file.history.rate == history->rate &&
+		     file.history.added == history->added &&
+		     json_equal(file.history.lists, history->lists);
 
-	if (record_open(path, RECORD_SECTORS, "re", &file, &found))
-		return false;
-	fclose(file);
-	return json_equal(found, head);
+	json_decref(file.history.lists);
+	return saved;
 }
 
 static int write_chunk(const struct netlink_chunk *chunk, void *bits)
@@ -187,9 +202,12 @@ static int write_chunk(const struct netlink_chunk *chunk, void *bits)
 	return 0;
 }
 
-static int write_file(struct kernel *kernel, const char *set, json_t *head)
+static int write_file(struct kernel *kernel, const struct kernel_set *live,
+		      json_t *head)
 {
-	const struct path path = blooms_path(set);
+	const struct path path = blooms_path(live->name);
+	const struct tally tally = { htole64(live->bloom.keys),
+				     htole64(live->stats.bits_set) };
 	struct sectors bits;
 	FILE *draft;
 	int err = record_begin(path.text, RECORD_SECTORS, head, &draft);
@@ -197,7 +215,10 @@ static int write_file(struct kernel *kernel, const char *set, json_t *head)
 	if (err)
 		return err;
 	err = sectors_create(&bits, draft);
-	err = err ?: netlink_get_entries(kernel->link, set, write_chunk, &bits);
+	sectors_write(&bits, &tally, sizeof(tally));
+	if (!err)
+		err = netlink_get_entries(kernel->link, live->name, write_chunk,
+					  &bits);
 	sectors_pad(&bits);
 	return files_finish(draft, path.text, err);
 }
@@ -205,37 +226,56 @@ static int write_file(struct kernel *kernel, const char *set, json_t *head)
 int blooms_save(struct kernel *kernel, const struct kernel_set *live,
 		const struct bloom_history *history, struct failure *failure)
 {
-	const struct path path = blooms_path(live->name);
-	json_auto_t *head = pack_head(live, history);
-
-	if (is_saved(path.text, head))
+	if (is_saved(live, history))
 		return 0;
 	if (live->policy.action != BLOOMGATE_ACTION_NONE)
 		denied_touch();
 	return record_fail(failure,
-			   write_file(kernel, live->name, json_incref(head)),
-			   "write", path.text);
+			   write_file(kernel, live, pack_head(live, history)),
+			   "write", blooms_path(live->name).text);
 }
 
-static int set_bits(struct netlink *link, const struct device_batch *batch,
-		    const struct sectors *bits)
+/* Returns how many of the key's bits the file lacked. */
+static int set_bits(struct netlink *link, const char *set,
+		    const struct bloomgate_key *key, const struct sectors *bits)
 {
 	struct bloomgate_position positions[BLOOMGATE_MAX_PROBES];
-	int err = 0;
+	const int count = netlink_get_bits(link, set, key, positions);
+	int fresh = 0;
 
-	for (size_t i = 0; !err && i < batch->count; i++) {
-		int count = batch->results[i] < 0 ?
-				    0 :
-				    netlink_get_bits(link, batch->set,
-						     &batch->keys[i],
-						     positions);
+	for (int i = 0; i < count; i++) {
+		const int result = sectors_set_bit(
+			bits, 8 * sizeof(struct tally) + positions[i].bit);
 
-		if (count < 0)
-			return count;
-		while (!err && count--)
-			err = sectors_set_bit(bits, positions[count].bit);
+		if (result < 0)
+			return result;
+		fresh += result;
 	}
-	return err ?: fdatasync(fileno(bits->file)) ? -errno : 0;
+	return count < 0 ? count : fresh;
+}
+
+static int add_in_place(struct netlink *link, const struct device_batch *batch,
+			const struct sectors *bits, struct bloom_file *file)
+{
+	struct tally tally;
+
+	for (size_t i = 0; i < batch->count; i++) {
+		const int fresh = batch->results[i] < 0 ?
+					  0 :
+					  set_bits(link, batch->set,
+						   &batch->keys[i], bits);
+
+		if (fresh < 0)
+			return fresh;
+		file->shape.keys += batch->results[i] == BLOOMGATE_ADDED;
+		file->bits_set += fresh;
+	}
+	/* The bits first: a tally that a power cut leaves behind does no harm. */
+	if (fdatasync(fileno(bits->file)))
+		return -errno;
+	tally = (struct tally){ htole64(file->shape.keys),
+				htole64(file->bits_set) };
+	return sectors_replace_start(bits, &tally, sizeof(tally));
 }
 
 static bool saved_in_place(struct netlink *link, const struct kernel_set *live,
@@ -249,7 +289,7 @@ static bool saved_in_place(struct netlink *link, const struct kernel_set *live,
 	    open_file(live->name, "r+e", &bits, &file))
 		return false;
 	saved = is_file_of(&file, live) && file.history.added &&
-		!set_bits(link, batch, &bits);
+		!add_in_place(link, batch, &bits, &file);
 	close_file(&bits, &file);
 	return saved;
 }

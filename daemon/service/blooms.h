@@ -23,6 +23,7 @@ struct bloom_history {
 struct bloom_file {
 	enum bloomgate_set_type type;
 	struct bloomgate_bloom shape;
+	uint64_t bits_set;
 	struct bloom_history history;
 };
 

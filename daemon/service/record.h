@@ -18,7 +18,7 @@
 /* No two layouts share a number, so none is ever misread as another. */
 enum record_format {
 	RECORD_PARTS = 1, /* record_save() */
-	RECORD_SECTORS = 2, /* sectors.h */
+	RECORD_SECTORS = 3, /* sectors.h */
 };
 
 /* Leaves *@file at the bytes. @mode is as for fopen(). */

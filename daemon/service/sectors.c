@@ -98,19 +98,54 @@ int sectors_read(struct sectors *sectors, void *data, size_t size)
 	return 0;
 }
 
+static off_t offset_of(const struct sectors *sectors, uint32_t index)
+{
+	return sectors->start + (off_t)index * SECTOR_BYTES;
+}
+
+/* It is checked, since a new checksum would make damage look sound. */
+static int fetch(const struct sectors *sectors, struct sector *sector,
+		 uint32_t index)
+{
+	if (pread(fileno(sectors->file), sector, SECTOR_BYTES,
+		  offset_of(sectors, index)) != SECTOR_BYTES ||
+	    sector->checksum != checksum(sectors, sector, index))
+		return -EBADMSG;
+	return 0;
+}
+
+static int put_back(const struct sectors *sectors, struct sector *sector,
+		    uint32_t index)
+{
+	sector->checksum = checksum(sectors, sector, index);
+	if (pwrite(fileno(sectors->file), sector, SECTOR_BYTES,
+		   offset_of(sectors, index)) != SECTOR_BYTES)
+		return -EIO;
+	return 0;
+}
+
 int sectors_set_bit(const struct sectors *sectors, uint64_t bit)
 {
 	const uint32_t index = bit / 8 / DATA_BYTES;
-	const off_t offset = sectors->start + (off_t)index * SECTOR_BYTES;
-	const int fd = fileno(sectors->file);
+	const uint8_t mask = 1U << bit % 8;
 	struct sector sector;
+	uint8_t *byte = &sector.data[bit / 8 % DATA_BYTES];
+	int err = fetch(sectors, &sector, index);
 
-	/* A new checksum would make damage look sound. */
-	if (pread(fd, &sector, SECTOR_BYTES, offset) != SECTOR_BYTES ||
-	    sector.checksum != checksum(sectors, &sector, index))
-		return -EBADMSG;
-	sector.data[bit / 8 % DATA_BYTES] |= 1U << bit % 8;
-	sector.checksum = checksum(sectors, &sector, index);
-	return pwrite(fd, &sector, SECTOR_BYTES, offset) == SECTOR_BYTES ? 0 :
-									   -EIO;
+	if (err || *byte & mask)
+		return err;
+	*byte |= mask;
+	return put_back(sectors, &sector, index) ?: 1;
+}
+
+int sectors_replace_start(const struct sectors *sectors, const void *data,
+			  size_t size)
+{
+	struct sector sector;
+	int err = fetch(sectors, &sector, 0);
+
+	if (err)
+		return err;
+	memcpy(sector.data, data, size);
+	return put_back(sectors, &sector, 0);
 }

@@ -37,7 +37,13 @@ void sectors_write(struct sectors *sectors, const void *data, size_t size);
 void sectors_pad(struct sectors *sectors);
 
 int sectors_read(struct sectors *sectors, void *data, size_t size);
-/* Bit n is 1 << n % 8 of byte n / 8. The caller syncs the file. */
+
+/*
+ * In place; the caller syncs the file. The first returns whether the bit was
+ * clear: bit n is 1 << n % 8 of byte n / 8. The second stays in one sector.
+ */
 int sectors_set_bit(const struct sectors *sectors, uint64_t bit);
+int sectors_replace_start(const struct sectors *sectors, const void *data,
+			  size_t size);
 
 #endif

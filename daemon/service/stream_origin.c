@@ -21,7 +21,7 @@ static int find_bits(const struct kernel_sets *sets, const char *name,
 	*origin = live && live->policy.bloom ? FROM_KERNEL : FROM_FILE;
 	if (*origin == FROM_FILE)
 		return blooms_read(name, found);
-	*found = (struct bloom_file){ live->policy.type, live->bloom,
+	*found = (struct bloom_file){ live->policy.type, live->bloom, 0,
 				      blooms_history(live) };
 	return 0;
 }

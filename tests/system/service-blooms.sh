@@ -26,6 +26,7 @@ test_a_key_once_added_is_never_absent() {
 	crash_and_start
 	assert_equal "$(cat old bulk a | service_device query taken names)" 2001
 	service_device add taken names <<<device
+	expect 0 bloomgate add --set taken later
 	stop_daemon
 	rm a
 	reload_module
@@ -42,9 +43,13 @@ test_a_small_add_is_written_in_place_unless_the_file_is_damaged() {
 	echo listed >a
 	start_daemon
 	expect 0 bloomgate add --set taken first
-	file=$(stat -c %i "$bits")
-	expect 0 bloomgate add --set taken second
-	assert_equal "$(stat -c %i "$bits")" "$file"
+	file=$(stat -c '%i %w' "$bits")
+	expect 0 bloomgate add --set taken second third second listed
+	stop_daemon
+	reload_module
+	start_daemon
+	assert_equal "$(stat -c '%i %w' "$bits")" "$file"
+	assert_equal "$(bloomgate status --json | jq '.sets[].bloom.keys // empty')" 4
 	truncate -s 1024 "$bits"
 	expect 0 bloomgate add --set taken other{1..9}
 	crash_and_start
@@ -231,7 +236,7 @@ assert_unusable_bits_wait() {
 }
 
 test_unusable_bits_from_an_older_version_wait() {
-	assert_unusable_bits_wait "another version" sed -i '1s/"format":2/"format":1/'
+	assert_unusable_bits_wait "another version" sed -i '1s/"format":3/"format":1/'
 }
 
 # Root may read any file, but not a link to itself.

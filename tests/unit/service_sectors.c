@@ -102,20 +102,24 @@ static void a_sector_in_the_wrong_place_is_noticed(void **state)
 	assert_int_equal(read_back(), -EBADMSG);
 }
 
-static void setting_a_bit_keeps_the_file_sound(void **state)
+static void a_change_in_place_keeps_the_file_sound(void **state)
 {
 	struct sectors sectors;
 
 	(void)state;
 	assert_int_equal(reopen(&sectors), 0);
 	for (uint64_t bit = 0; bit < 8 * sizeof(written); bit += 7) {
+		assert_int_equal(sectors_set_bit(&sectors, bit),
+				 !(written[bit / 8] & 1U << bit % 8));
 		written[bit / 8] |= 1U << bit % 8;
-		assert_int_equal(sectors_set_bit(&sectors, bit), 0);
 		assert_int_equal(read_back(), 0);
 	}
+	memset(written, 7, 16);
+	assert_int_equal(sectors_replace_start(&sectors, written, 16), 0);
+	assert_int_equal(read_back(), 0);
 }
 
-static void setting_a_bit_hides_no_damage(void **state)
+static void a_change_in_place_hides_no_damage(void **state)
 {
 	struct sectors sectors;
 
@@ -123,6 +127,8 @@ static void setting_a_bit_hides_no_damage(void **state)
 	assert_int_equal(reopen(&sectors), 0);
 	flip(START + 9);
 	assert_int_equal(sectors_set_bit(&sectors, 0), -EBADMSG);
+	assert_int_equal(sectors_replace_start(&sectors, written, 16),
+			 -EBADMSG);
 	assert_int_equal(read_back(), -EBADMSG);
 }
 
@@ -133,8 +139,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		ON_A_FILE(damage_to_any_byte_is_noticed),
 		ON_A_FILE(a_sector_in_the_wrong_place_is_noticed),
-		ON_A_FILE(setting_a_bit_keeps_the_file_sound),
-		ON_A_FILE(setting_a_bit_hides_no_damage),
+		ON_A_FILE(a_change_in_place_keeps_the_file_sound),
+		ON_A_FILE(a_change_in_place_hides_no_damage),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
