@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/sizes.h>
+
 #include "ban_table.h"
 
 #define MIN_SPARE 64U
 #define MAX_SPARE 1000000U
+#define MAX_RETIRED SZ_32M
 #define PLACE_BITS 23
 #define PLACE_MASK (BIT(PLACE_BITS) - 1)
 
 static_assert(BLOOMGATE_MAX_BANS + MAX_SPARE < PLACE_MASK);
 
-/* A walk along the slots that may hold one hash. */
-struct probe {
-	u32 slot, tag;
-};
+static atomic_long_t retired_bytes;
 
 /* What a table is sized from. */
 struct survey {
@@ -21,14 +21,14 @@ struct survey {
 	u32 bans;
 };
 
-static __always_inline struct probe probe_hash(const struct bg_ban_table *table,
-					       u64 hash)
+static __always_inline struct bg_probe
+probe_hash(const struct bg_ban_table *table, u64 hash)
 {
-	return (struct probe){ (hash >> 32) * table->nr_slots >> 32,
-			       hash & ~PLACE_MASK };
+	return (struct bg_probe){ (hash >> 32) * table->nr_slots >> 32,
+				  hash & ~PLACE_MASK };
 }
 
-static __always_inline struct probe
+static __always_inline struct bg_probe
 probe_grade(const struct bg_ban_table *table, struct bg_addr addr,
 	    unsigned int grade)
 {
@@ -39,8 +39,8 @@ probe_grade(const struct bg_ban_table *table, struct bg_addr addr,
 					addr.low & mask->low, grade));
 }
 
-static __always_inline struct probe probe_key(const struct bg_ban_table *table,
-					      const struct bg_key *key)
+static __always_inline struct bg_probe
+probe_key(const struct bg_ban_table *table, const struct bg_key *key)
 {
 	if (bg_key_is_name(key))
 		return probe_hash(table, bg_key_hash(key, &table->hasher));
@@ -49,7 +49,7 @@ static __always_inline struct probe probe_key(const struct bg_ban_table *table,
 
 /* At the end it returns NULL, and the probe rests on a free slot. */
 static __always_inline struct bg_ban *
-next_candidate(const struct bg_ban_table *table, struct probe *probe)
+next_candidate(const struct bg_ban_table *table, struct bg_probe *probe)
 {
 	u32 slot;
 
@@ -64,7 +64,7 @@ next_candidate(const struct bg_ban_table *table, struct probe *probe)
 }
 
 static __always_inline const struct bg_ban *
-find_holder(const struct bg_ban_table *table, struct probe probe,
+find_holder(const struct bg_ban_table *table, struct bg_probe probe,
 	    const struct bg_key *key)
 {
 	const struct bg_ban *ban;
@@ -86,7 +86,7 @@ const struct bg_ban *bg_ban_table_find_address(const struct bg_ban_table *table,
 {
 	const struct bg_key key = { .addr = addr, .type = type };
 	u64 grades = READ_ONCE(table->grades[bg_key_family(&key)]);
-	struct probe probes[BG_GRADES] __uninitialized, *probe = probes;
+	struct bg_probe probes[BG_GRADES] __uninitialized, *probe = probes;
 	const struct bg_ban *ban = NULL;
 
 	for (; grades; grades &= grades - 1, probe++) {
@@ -98,22 +98,26 @@ const struct bg_ban *bg_ban_table_find_address(const struct bg_ban_table *table,
 	return ban;
 }
 
-/* @owner's ban on just this key, even a lifted one; with no owner, anybody's. */
+/*
+ * @owner's ban on just this key, even a lifted one; with no owner, anybody's.
+ * To get another, pass in the @previous one, and @probe as that call left it.
+ */
 struct bg_ban *bg_ban_table_get(const struct bg_ban_table *table,
-				const struct bg_key *key, const char *owner)
+				const struct bg_key *key, const char *owner,
+				const struct bg_ban *previous,
+				struct bg_probe *probe)
 {
-	struct probe probe;
 	struct bg_ban *ban;
 
 	if (!table)
 		return NULL;
-	probe = probe_key(table, key);
-	while ((ban = next_candidate(table, &probe)))
+	if (!previous)
+		*probe = probe_key(table, key);
+	while ((ban = next_candidate(table, probe)))
 		if (bg_key_equal(&ban->key, key) &&
-		    (*owner ? !strcmp(bg_ban_owner(ban), owner) :
-			      bg_ban_deadline(ban) != BG_LIFTED))
-			return ban;
-	return NULL;
+		    (!*owner || !strcmp(bg_ban_owner(ban), owner)))
+			break;
+	return ban;
 }
 
 /* @ban, or else the next one that has not been lifted, or NULL. */
@@ -177,7 +181,7 @@ bool bg_ban_table_append(struct bg_ban_table *table,
 			 const struct bg_claim *claim)
 {
 	const struct bg_key *key = claim->key;
-	struct probe probe = probe_key(table, key);
+	struct bg_probe probe = probe_key(table, key);
 	u32 place = table->end - table->log;
 	struct bg_ban *ban = table->end;
 	const char *owner = place ? bg_ban_owner(ban - 1) : NULL;
@@ -222,9 +226,25 @@ static void count_ban(struct survey *survey, const struct bg_key *key,
 			.ranges[bg_order(span_of(key))]++;
 }
 
-static void free_table(struct rcu_head *rcu)
+/*
+ * A wide IPv6 prefix takes many cells of a front, and never gives them back. If
+ * only those that stand were planned for, each that came and went cost a copy.
+ */
+static void count_wide_lifted(struct bg_census *census,
+			      const struct bg_ban_table *table)
 {
-	struct bg_ban_table *table = container_of(rcu, typeof(*table), rcu);
+	const struct bg_ban *ban;
+
+	for (ban = table->log; ban < table->end; ban++) {
+		if (ban->key.type == BLOOMGATE_KEY_IPV6 &&
+		    ban->key.length < 64 && bg_ban_deadline(ban) == BG_LIFTED)
+			census->ranges[bg_order(span_of(&ban->key))]++;
+		bg_yield(ban - table->log);
+	}
+}
+
+static void free_table(struct bg_ban_table *table)
+{
 	unsigned int family;
 
 	for (family = 0; family < BG_FAMILIES; family++)
@@ -232,10 +252,22 @@ static void free_table(struct rcu_head *rcu)
 	kvfree(table);
 }
 
+static void free_retired(struct rcu_head *rcu)
+{
+	struct bg_ban_table *table = container_of(rcu, typeof(*table), rcu);
+
+	atomic_long_sub(table->bytes, &retired_bytes);
+	free_table(table);
+}
+
+/* May sleep, since tables can be made faster than grace periods free them. */
 void bg_ban_table_retire(struct bg_ban_table *table)
 {
-	if (table)
-		call_rcu(&table->rcu, free_table);
+	if (!table)
+		return;
+	if (atomic_long_fetch_add(table->bytes, &retired_bytes) > MAX_RETIRED)
+		rcu_barrier();
+	call_rcu(&table->rcu, free_retired);
 }
 
 static struct bg_ban_table *new_table(struct survey *survey)
@@ -272,7 +304,7 @@ static struct bg_ban_table *new_table(struct survey *survey)
 		census->will_grow =
 			memchr_inv(census->ranges, 0, sizeof(census->ranges));
 		if (bg_front_init(&table->fronts[family], census)) {
-			free_table(&table->rcu);
+			free_table(table);
 			return NULL;
 		}
 		table->bytes += bg_front_bytes(&table->fronts[family]);
@@ -296,6 +328,8 @@ struct bg_ban_table *bg_ban_table_copy(const struct bg_ban_table *old,
 		count_ban(&survey, &ban->key, bg_ban_owner(ban));
 	if (newcomer)
 		count_ban(&survey, newcomer->key, newcomer->owner);
+	if (newcomer && old && newcomer->key->type == BLOOMGATE_KEY_IPV6)
+		count_wide_lifted(&survey.prefixes[BG_FAMILY_IPV6], old);
 	table = new_table(&survey);
 	if (!table)
 		return NULL;
@@ -308,6 +342,6 @@ struct bg_ban_table *bg_ban_table_copy(const struct bg_ban_table *old,
 		whole &= bg_ban_table_append(table, newcomer);
 	if (!WARN_ON_ONCE(!whole))
 		return table;
-	free_table(&table->rcu);
+	free_table(table);
 	return NULL;
 }

@@ -37,6 +37,11 @@ struct bg_claim {
 	u64 serial;
 };
 
+/* A walk along the slots that may hold one hash. */
+struct bg_probe {
+	u32 slot, tag;
+};
+
 struct bg_ban_table {
 	struct bg_front fronts[BG_FAMILIES];
 	u64 grades[BG_FAMILIES]; /* a bit for each that is in use */
@@ -58,7 +63,9 @@ void bg_ban_table_retire(struct bg_ban_table *table);
 bool bg_ban_table_append(struct bg_ban_table *table,
 			 const struct bg_claim *claim);
 struct bg_ban *bg_ban_table_get(const struct bg_ban_table *table,
-				const struct bg_key *key, const char *owner);
+				const struct bg_key *key, const char *owner,
+				const struct bg_ban *previous,
+				struct bg_probe *probe);
 struct bg_ban *bg_ban_table_seek(const struct bg_ban_table *table, u64 serial);
 struct bg_ban *bg_ban_table_skip(const struct bg_ban_table *table,
 				 struct bg_ban *ban);

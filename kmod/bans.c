@@ -19,16 +19,22 @@ static int replace_table(struct bg_bans *bans, const struct bg_claim *newcomer)
 	}
 	rcu_assign_pointer(bans->table, table);
 	bg_ban_table_retire(old);
+	bans->failed_shrinks = 0;
 	return 0;
 }
 
-/* Lifted bans cost only time and room, so this may fail. */
+/*
+ * Lifted bans cost only time and room, so this may fail. A try reads the whole
+ * log, so the next one waits until half of the remaining bans have gone too.
+ */
 static void shrink(struct bg_bans *bans)
 {
 	const struct bg_ban_table *table = bg_bans_table(bans);
+	u32 logged = table ? table->end - table->log : 0;
 
-	if (table && bans->count <= (table->end - table->log) / 4)
-		replace_table(bans, NULL);
+	if (table && bans->count <= logged / 4 >> bans->failed_shrinks &&
+	    replace_table(bans, NULL))
+		bans->failed_shrinks++;
 }
 
 /* Returns whether the ban was still in force. */
@@ -61,7 +67,9 @@ int bg_bans_add(struct bg_bans *bans, const struct bg_key *key,
 		const char *owner, u32 seconds)
 {
 	struct bg_ban_table *table = bg_bans_table(bans);
-	struct bg_ban *known = bg_ban_table_get(table, key, owner);
+	struct bg_probe probe;
+	struct bg_ban *known =
+		bg_ban_table_get(table, key, owner, NULL, &probe);
 	bool stands = known && bg_ban_deadline(known) != BG_LIFTED;
 	u64 deadline = bg_deadline_in(seconds);
 	const struct bg_claim claim = { key, owner, deadline,
@@ -93,12 +101,14 @@ int bg_bans_add(struct bg_bans *bans, const struct bg_key *key,
 int bg_bans_remove(struct bg_bans *bans, const struct bg_key *key,
 		   const char *owner)
 {
+	const struct bg_ban_table *table = bg_bans_table(bans);
+	struct bg_ban *ban = NULL;
+	struct bg_probe probe;
 	bool lifted = false;
-	struct bg_ban *ban;
 
-	while ((ban = bg_ban_table_get(bg_bans_table(bans), key, owner)) &&
-	       bg_ban_deadline(ban) != BG_LIFTED)
-		lifted |= lift(bans, ban);
+	while ((ban = bg_ban_table_get(table, key, owner, ban, &probe)))
+		if (bg_ban_deadline(ban) != BG_LIFTED)
+			lifted |= lift(bans, ban);
 	shrink(bans);
 	return lifted ? BLOOMGATE_REMOVED : BLOOMGATE_UNCHANGED;
 }

@@ -14,6 +14,7 @@
 struct bg_bans {
 	struct bg_ban_table __rcu *table; /* NULL while there are none */
 	u32 count;
+	u32 failed_shrinks; /* of this table */
 	u64 next_serial;
 	u64 next_deadline;
 	struct delayed_work reaper;

@@ -373,6 +373,29 @@ static void bans_survive_their_table_growing_and_shrinking(void **state)
 	submit_crowd(BLOOMGATE_IOC_QUERY, "", BLOOMGATE_ABSENT);
 }
 
+static long allocated_bytes(void)
+{
+	return (read_figure("/proc/vmstat", "pgalloc_dma32 ") +
+		read_figure("/proc/vmstat", "pgalloc_normal ")) *
+	       getpagesize();
+}
+
+static void passing_wide_prefixes_seldom_cost_a_copy(void **state)
+{
+	char prefix[sizeof("2001:ffff::/32")];
+	long before, table;
+
+	add_many("block", "me", IP(10, 0, 0, 0), 10000, 0);
+	table = (long)stats_of(*state, "block").memory;
+	before = allocated_bytes();
+	for (int i = 0; i < 500; i++) {
+		sprintf(prefix, "2001:%x::/32", i);
+		assert_int_equal(add("", "me", prefix, 0), BLOOMGATE_ADDED);
+		assert_int_equal(lift("", "me", prefix), BLOOMGATE_REMOVED);
+	}
+	assert_in_range((allocated_bytes() - before) / table, 1, 40);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -383,6 +406,7 @@ int main(void)
 		CASE(remove_without_an_owner_lifts_just_that_key),
 		CASE(flush_picks_by_set_and_owner),
 		CASE(bans_survive_their_table_growing_and_shrinking),
+		CASE(passing_wide_prefixes_seldom_cost_a_copy),
 		CASE(a_second_add_sets_the_duration_anew),
 		CASE(bans_and_pauses_end_on_time),
 		CASE(a_list_answers_before_a_ban),

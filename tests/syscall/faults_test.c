@@ -284,6 +284,30 @@ static void a_batch_takes_effect_key_by_key(void **state)
 	assert_true(nth > BATCH / 8 + 3);
 }
 
+/* Each try reads every ban, so a run of removals would take quadratic time. */
+static void a_failed_shrink_is_not_tried_again_at_once(void **state)
+{
+	uint64_t memory;
+	int nth = 0, result;
+
+	do {
+		flush("", "");
+		add_many("block", "me", BASE, 1024, 0);
+		submit_many(BLOOMGATE_IOC_REMOVE, "", "me", BASE + 257, 767, 0,
+			    0);
+		memory = stats_of(*state, "block").memory;
+		arm(++nth);
+		result = lift("", "me", "198.18.1.0");
+		assert_true(disarm());
+	} while (result != BLOOMGATE_REMOVED ||
+		 stats_of(*state, "block").memory != memory);
+	submit_many(BLOOMGATE_IOC_REMOVE, "", "me", BASE + 129, 127, 0, 0);
+	assert_int_equal(stats_of(*state, "block").memory, memory);
+	assert_int_equal(lift("", "me", "198.18.0.128"), BLOOMGATE_REMOVED);
+	assert_true(stats_of(*state, "block").memory < memory);
+	assert_int_equal(query_many("", BASE, 1024, BLOOMGATE_LISTED), 128);
+}
+
 static void a_lost_event_is_reported(void **state)
 {
 	bool struck = true;
@@ -329,6 +353,7 @@ int main(void)
 		SCENARIO(abort_a_reload),
 		SCENARIO(dump_everything),
 		CASE(a_batch_takes_effect_key_by_key),
+		CASE(a_failed_shrink_is_not_tried_again_at_once),
 		CASE(a_lost_event_is_reported),
 	};
 
