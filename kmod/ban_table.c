@@ -15,7 +15,7 @@ static atomic_long_t retired_bytes;
 
 /* What a table is sized from. */
 struct survey {
-	struct bg_census prefixes[BG_FAMILIES];
+	struct bg_census census[BG_FAMILIES];
 	const char *owner; /* the latest */
 	size_t text_bytes;
 	u32 bans;
@@ -222,8 +222,8 @@ static void count_ban(struct survey *survey, const struct bg_key *key,
 		owner_bytes(owner, survey->owner) + name_bytes(key);
 	survey->owner = owner;
 	if (!bg_key_is_name(key))
-		survey->prefixes[bg_key_family(key)]
-			.ranges[bg_order(span_of(key))]++;
+		bg_census_add(&survey->census[bg_key_family(key)],
+			      span_of(key));
 }
 
 /*
@@ -238,7 +238,7 @@ static void count_wide_lifted(struct bg_census *census,
 	for (ban = table->log; ban < table->end; ban++) {
 		if (ban->key.type == BLOOMGATE_KEY_IPV6 &&
 		    ban->key.length < 64 && bg_ban_deadline(ban) == BG_LIFTED)
-			census->ranges[bg_order(span_of(&ban->key))]++;
+			bg_census_add(census, span_of(&ban->key));
 		bg_yield(ban - table->log);
 	}
 }
@@ -274,12 +274,11 @@ static struct bg_ban_table *new_table(struct survey *survey)
 {
 	u32 spare = clamp(survey->bans, MIN_SPARE, MAX_SPARE);
 	u32 room = survey->bans + spare;
+	size_t text =
+		survey->text_bytes + survey->text_bytes / survey->bans * spare;
 	struct bg_ban_table *table;
-	size_t log_bytes =
-		ALIGN(sizeof(*table) + room * sizeof(*table->log) +
-			      survey->text_bytes +
-			      survey->text_bytes / survey->bans * spare,
-		      sizeof(u64));
+	size_t log_bytes = sizeof(*table) + room * sizeof(*table->log) +
+			   ALIGN(text, sizeof(u64));
 	size_t bytes = log_bytes + room * (sizeof(u64) + 2 * sizeof(u32));
 	unsigned int i, family;
 
@@ -297,7 +296,7 @@ static struct bg_ban_table *new_table(struct survey *survey)
 		table->masks[i] = bg_netmask(i * BG_GRADE_BITS);
 	bg_hasher_init(&table->hasher, get_random_u64(), get_random_u64());
 	for (family = 0; family < BG_FAMILIES; family++) {
-		struct bg_census *census = &survey->prefixes[family];
+		struct bg_census *census = &survey->census[family];
 
 		census->ipv4 = family == BG_FAMILY_IPV4;
 		census->min_shift = bg_min_shift(census->ipv4, 0);
@@ -329,7 +328,7 @@ struct bg_ban_table *bg_ban_table_copy(const struct bg_ban_table *old,
 	if (newcomer)
 		count_ban(&survey, newcomer->key, newcomer->owner);
 	if (newcomer && old && newcomer->key->type == BLOOMGATE_KEY_IPV6)
-		count_wide_lifted(&survey.prefixes[BG_FAMILY_IPV6], old);
+		count_wide_lifted(&survey.census[BG_FAMILY_IPV6], old);
 	table = new_table(&survey);
 	if (!table)
 		return NULL;

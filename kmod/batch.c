@@ -102,10 +102,9 @@ static int import_handful(const struct batch *batch, struct handful *handful)
 		return -EFAULT;
 	for (i = 0; i < count; i++) {
 		union slot *slot = &handful->slots[i];
+		size_t used = text - handful->names;
 
-		if (text > handful->names &&
-		    slot->given.length >
-			    sizeof(handful->names) - (text - handful->names))
+		if (used && used + slot->given.length > sizeof(handful->names))
 			break;
 		handful->results[i] = import_key(slot, batch->verb, &text);
 	}

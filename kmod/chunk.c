@@ -72,9 +72,8 @@ static int check_entries(struct bg_pile *pile, struct reader reader,
 			continue;
 		if (bg_addr_less(entry.last.addr, entry.first.addr) ||
 		    (count && !bg_addr_less(end, entry.first.addr)))
-			return bg_refuse(
-				extack, -EINVAL,
-				"ranges must ascend and must not overlap");
+			return bg_refuse(extack, -EINVAL,
+					 "ranges must ascend and must not overlap");
 		end = entry.last.addr;
 	}
 	pile->end = end;
@@ -86,17 +85,12 @@ static int take_exact(struct bg_draft *draft, struct reader reader,
 		      struct netlink_ext_ack *extack)
 {
 	size_t bytes = reader.end - reader.at;
-	struct bg_pile *pile = &draft->piles.names;
+	struct bg_pile *pile = &draft->piles[reader.kind - BLOOMGATE_A_IPV4];
 	int err;
 
 	if (!draft->has_new_snapshot)
 		return bg_refuse(extack, -EINVAL,
 				 "this set was defined to keep its snapshot");
-	if (reader.kind == BLOOMGATE_A_IPV4)
-		pile = &draft->piles.ipv4;
-	else if (reader.kind == BLOOMGATE_A_IPV6)
-		pile = &draft->piles.ipv6;
-
 	err = check_entries(pile, reader, draft->set.snapshot.nr_lists, extack);
 	if (err)
 		return err;
@@ -117,23 +111,21 @@ static int take_bloom_keys(const struct bg_set *set, struct bg_bloom *bloom,
 	struct entry entry;
 
 	do {
-		for (count = 0;
-		     count < LOOKAHEAD && read_entry(&reader, &entry);
-		     count++) {
+		for (count = 0; count < LOOKAHEAD; count++) {
+			if (!read_entry(&reader, &entry))
+				break;
 			if (reader.kind != BLOOMGATE_A_NAMES &&
 			    !bg_key_equal(&entry.first, &entry.last))
-				return bg_refuse(
-					extack, -EINVAL,
-					"a bloom set takes single addresses, not ranges");
+				return bg_refuse(extack, -EINVAL,
+						 "a bloom set takes single addresses, not ranges");
 			hashes[count] =
 				bg_key_hash(&entry.first, &bloom->hasher);
 			bg_bloom_prefetch(bloom, hashes[count]);
 		}
 		for (i = 0; i < count; i++)
 			if (bg_set_add_to_bloom(set, bloom, hashes[i]) < 0)
-				return bg_refuse(
-					extack, -ENOSPC,
-					"the lists hold more keys than the bloom set's capacity");
+				return bg_refuse(extack, -ENOSPC,
+						 "the lists hold more keys than the bloom set's capacity");
 	} while (count);
 	return check_finished(&reader, extack);
 }
@@ -146,9 +138,8 @@ static int take_bloom_bits(struct bg_bloom *bloom, struct genl_info *info)
 
 	if (!offset || nla_len(bits) % BLOOMGATE_BLOCK_BYTES ||
 	    (u64)nla_get_u32(offset) + blocks > bloom->shape.blocks)
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"bits come in whole blocks, at an offset inside the filter");
+		return bg_refuse(info->extack, -EINVAL,
+				 "bits come in whole blocks, at an offset inside the filter");
 	bg_bloom_merge(bloom, nla_get_u32(offset), nla_data(bits), blocks);
 	return 0;
 }
@@ -176,9 +167,8 @@ int bg_chunk_take(struct bg_draft *draft, struct genl_info *info)
 		kinds++;
 	}
 	if (kinds != 1 || !suits(&draft->set, reader.kind))
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"a chunk holds one kind of entry, which suits its set");
+		return bg_refuse(info->extack, -EINVAL,
+				 "a chunk holds one kind of entry, which suits its set");
 	if (!draft->set.bloom)
 		return take_exact(draft, reader, info->extack);
 

@@ -9,7 +9,6 @@
 #include "batch.h"
 #include "device.h"
 #include "events.h"
-#include "pause.h"
 #include "ruleset.h"
 #include "spare.h"
 
@@ -86,10 +85,8 @@ static int set_pause(const struct bloomgate_pause *pause, bool resume)
 		return -EINVAL;
 	if (pause->seconds > BLOOMGATE_MAX_SECONDS)
 		return -ERANGE;
-	if (resume)
-		bg_resume();
-	else
-		bg_pause(pause->seconds);
+	atomic64_set(&bg_pause_deadline,
+		     resume ? 0 : bg_deadline_in(pause->seconds));
 	return 0;
 }
 

@@ -31,14 +31,12 @@ static int parse_policy(struct bg_set *set, struct genl_info *info)
 	    (set->action == BLOOMGATE_ACTION_COUNT ||
 	     set->action == BLOOMGATE_ACTION_MARK ||
 	     bg_scope_is_limited(&set->scope)))
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"a set of names cannot count, mark, or have interfaces or ports");
+		return bg_refuse(info->extack, -EINVAL,
+				 "a set of names cannot count, mark, or have interfaces or ports");
 	if (set->flags & BLOOMGATE_SET_UNLISTED &&
 	    (!set->scope.nr_ports || set->action == BLOOMGATE_ACTION_ALLOW))
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"a set that matches the unlisted needs ports, and cannot allow");
+		return bg_refuse(info->extack, -EINVAL,
+				 "a set that matches the unlisted needs ports, and cannot allow");
 	return 0;
 }
 
@@ -58,9 +56,8 @@ static int name_lists(struct bg_draft *draft, struct genl_info *info)
 		    !bg_label_is_valid(names[i].text, sizeof(*names)))
 			break;
 	if (i < count || bytes % sizeof(*names))
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"a list's name has 1 to 63 printable characters and no space");
+		return bg_refuse(info->extack, -EINVAL,
+				 "a list's name has 1 to 63 printable characters and no space");
 	err = bg_snapshot_init(&draft->set.snapshot, names, count,
 			       draft->before ? &draft->before->snapshot : NULL);
 	if (err == -EINVAL)
@@ -82,22 +79,21 @@ static int declare_snapshot(struct bg_draft *draft, struct genl_info *info)
 	u64 ipv6 = get_u32(info, BLOOMGATE_A_IPV6_COUNT);
 	u64 names = get_u32(info, BLOOMGATE_A_NAME_COUNT);
 	u64 name_bytes = get_u32(info, BLOOMGATE_A_NAME_BYTES);
-	struct bg_piles *piles = &draft->piles;
+	u64 range_cost = ipv4 * IPV4_COST + ipv6 * IPV6_COST;
+	u64 name_cost = names * NAME_COST + name_bytes;
+	struct bg_pile *piles = draft->piles;
 
-	if (draft->set.type == BLOOMGATE_TYPE_NAME ? ipv4 | ipv6 :
-						     names | name_bytes)
+	if (draft->set.type == BLOOMGATE_TYPE_NAME ? range_cost : name_cost)
 		return bg_refuse(info->extack, -EINVAL,
 				 "a set holds either addresses or names");
-	if (ipv4 * IPV4_COST + ipv6 * IPV6_COST + names * NAME_COST +
-		    name_bytes >
-	    BLOOMGATE_MAX_SET_BYTES)
+	if (range_cost + name_cost > BLOOMGATE_MAX_SET_BYTES)
 		return bg_refuse(info->extack, -E2BIG,
 				 "a set takes at most 1 GiB of kernel memory");
-	if (reserve(&piles->ipv4, ipv4,
+	if (reserve(&piles[BG_PILE_IPV4], ipv4,
 		    ipv4 * sizeof(struct bloomgate_range4)) ||
-	    reserve(&piles->ipv6, ipv6,
+	    reserve(&piles[BG_PILE_IPV6], ipv6,
 		    ipv6 * sizeof(struct bloomgate_range6)) ||
-	    reserve(&piles->names, names, name_bytes))
+	    reserve(&piles[BG_PILE_NAMES], names, name_bytes))
 		return bg_refuse_memory(info->extack);
 	draft->has_new_snapshot = true;
 	return name_lists(draft, info);
@@ -125,9 +121,8 @@ static int declare_bloom(struct bg_draft *draft, struct genl_info *info)
 	nla_memcpy(shape, info->attrs[BLOOMGATE_A_BLOOM], sizeof(*shape));
 	if (!shape->blocks || !shape->capacity || !shape->probes ||
 	    shape->probes > BLOOMGATE_MAX_PROBES)
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"a bloom set needs a capacity, blocks, and 1 to 32 probes");
+		return bg_refuse(info->extack, -EINVAL,
+				 "a bloom set needs a capacity, blocks, and 1 to 32 probes");
 	if (shape->blocks > BLOOMGATE_MAX_SET_BYTES / BLOOMGATE_BLOCK_BYTES)
 		return bg_refuse(info->extack, -E2BIG,
 				 "a set takes at most 1 GiB of kernel memory");
@@ -154,9 +149,8 @@ static int declare_contents(struct bg_draft *draft, struct genl_info *info)
 
 	if (has_sizes &&
 	    (attrs[BLOOMGATE_A_BLOOM] || !attrs[BLOOMGATE_A_LISTS]))
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"only an exact set that names its lists declares sizes");
+		return bg_refuse(info->extack, -EINVAL,
+				 "only an exact set that names its lists declares sizes");
 	if (attrs[BLOOMGATE_A_BLOOM])
 		return declare_bloom(draft, info);
 	if (attrs[BLOOMGATE_A_LISTS] || !draft->before)
@@ -177,16 +171,14 @@ static int define(struct bg_draft *draft, const struct bg_ruleset *in_force,
 		return bg_refuse(info->extack, -EINVAL,
 				 "a set needs a type and an action");
 	if (!*name || !bg_label_is_valid(name, BLOOMGATE_SET_SIZE))
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"a set's name has 1 to 31 printable characters and no space");
+		return bg_refuse(info->extack, -EINVAL,
+				 "a set's name has 1 to 31 printable characters and no space");
 	type = nla_get_u8(info->attrs[BLOOMGATE_A_TYPE]);
 	if (before && before->type == type && !before->bloom == exact)
 		draft->before = before;
 	else if (bg_ruleset_is_builtin(name))
-		return bg_refuse(
-			info->extack, -EINVAL,
-			"a built-in set keeps its type and stays exact");
+		return bg_refuse(info->extack, -EINVAL,
+				 "a built-in set keeps its type and stays exact");
 
 	if (bg_set_init(&draft->set, name, type,
 			nla_get_u8(info->attrs[BLOOMGATE_A_ACTION]), exact,
@@ -211,33 +203,31 @@ struct bg_draft *bg_draft_new(const struct bg_ruleset *in_force,
 	return ERR_PTR(err);
 }
 
-static bool is_full(const struct bg_pile *pile)
+static void free_piles(struct bg_draft *draft)
 {
-	return pile->count == pile->declared_count &&
-	       pile->bytes == pile->declared_bytes;
-}
+	struct bg_pile *pile;
 
-static void free_piles(struct bg_piles *piles)
-{
-	kvfree(piles->ipv4.records);
-	kvfree(piles->ipv6.records);
-	kvfree(piles->names.records);
-	memset(piles, 0, sizeof(*piles));
+	for (pile = draft->piles; pile < draft->piles + BG_PILES; pile++) {
+		kvfree(pile->records);
+		pile->records = NULL;
+	}
 }
 
 int bg_draft_build(struct bg_draft *draft, struct netlink_ext_ack *extack)
 {
-	struct bg_piles *piles = &draft->piles;
+	const struct bg_pile *pile;
 
 	if (!draft->has_new_snapshot)
 		return 0;
-	if (!is_full(&piles->ipv4) || !is_full(&piles->ipv6) ||
-	    !is_full(&piles->names))
-		return bg_refuse(extack, -ENODATA,
-				 "a set got fewer entries than were declared");
-	if (bg_snapshot_build(&draft->set.snapshot, draft->set.type, piles))
+	for (pile = draft->piles; pile < draft->piles + BG_PILES; pile++)
+		if (pile->count != pile->declared_count ||
+		    pile->bytes != pile->declared_bytes)
+			return bg_refuse(extack, -ENODATA,
+					 "a set got fewer entries than were declared");
+	if (bg_snapshot_build(&draft->set.snapshot, draft->set.type,
+			      draft->piles))
 		return bg_refuse_memory(extack);
-	free_piles(piles);
+	free_piles(draft);
 	return 0;
 }
 
@@ -302,7 +292,7 @@ void bg_draft_free(struct bg_draft *draft, bool published)
 {
 	if (!published)
 		bg_set_release(&draft->set, draft->before);
-	free_piles(&draft->piles);
+	free_piles(draft);
 	bg_set_free_bloom(draft->copy);
 	kfree(draft);
 }

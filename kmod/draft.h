@@ -12,7 +12,7 @@ struct bg_draft {
 	struct bg_set set;
 	const struct bg_set *before; /* its namesake in force, if of its kind */
 	bool has_new_snapshot;
-	struct bg_piles piles;
+	struct bg_pile piles[BG_PILES];
 
 	/* A bloom set that keeps its bits gathers more in a copy of them. */
 	struct bloomgate_bloom shape;

@@ -1,7 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/ip.h>
-#include <linux/ipv6.h>
-#include <linux/netdevice.h>
 #include <linux/ratelimit.h>
 
 #include "drops.h"
@@ -21,58 +18,45 @@ static atomic64_t skipped;
 static struct event held;
 static DEFINE_SPINLOCK(held_lock);
 
-static void describe_packet(struct bloomgate_drop *drop,
-			    struct bg_packet *packet)
-{
-	const struct sk_buff *skb = packet->skb;
-
-	if (packet->type == BLOOMGATE_KEY_IPV4) {
-		memcpy(drop->source, &ip_hdr(skb)->saddr, sizeof(__be32));
-		memcpy(drop->destination, &ip_hdr(skb)->daddr, sizeof(__be32));
-	} else {
-		memcpy(drop->source, &ipv6_hdr(skb)->saddr,
-		       sizeof(drop->source));
-		memcpy(drop->destination, &ipv6_hdr(skb)->daddr,
-		       sizeof(drop->destination));
-	}
-	strscpy_pad(drop->interface, packet->dev->name,
-		    sizeof(drop->interface));
-	bg_packet_transport(packet);
-	drop->source_port = packet->source_port;
-	drop->destination_port = packet->destination_port;
-	drop->type = packet->type;
-	drop->protocol = packet->protocol;
-	drop->direction = bg_packet_is_outgoing(packet) ? BLOOMGATE_OUT :
-							  BLOOMGATE_IN;
-}
-
 static void describe(struct event *event, const struct bg_set *set,
 		     const struct bg_hit *hit, struct bg_packet *packet)
 {
+	struct bg_key from = bg_peer_of(packet->skb, packet->type, false);
+	struct bg_key to = bg_peer_of(packet->skb, packet->type, true);
+	bool outgoing = bg_packet_is_outgoing(packet);
+	struct bloomgate_drop *drop = &event->drop;
 	const char *source;
 
-	*event = (struct event){ .drop.action = set->action };
-	describe_packet(&event->drop, packet);
-	event->drop.origin = bg_hit_origin(hit, &source);
-	event->drop.time_ns = ktime_get_real_ns();
+	bg_packet_transport(packet);
+	*drop = (struct bloomgate_drop){
+		.time_ns = ktime_get_real_ns(),
+		.source_port = packet->source_port,
+		.destination_port = packet->destination_port,
+		.type = packet->type,
+		.protocol = packet->protocol,
+		.direction = outgoing ? BLOOMGATE_OUT : BLOOMGATE_IN,
+		.action = set->action,
+		.origin = bg_hit_origin(hit, &source),
+	};
+	bg_key_write(&from, drop->source);
+	bg_key_write(&to, drop->destination);
+	strscpy_pad(drop->interface, packet->dev->name, IFNAMSIZ);
 	strscpy(event->set, set->name, sizeof(event->set));
 	strscpy(event->source, source, sizeof(event->source));
 }
 
 static bool send(struct event *event)
 {
+	const u8 command = BLOOMGATE_CMD_DROP_EVENT;
 	struct sk_buff *skb;
 	void *header;
 
-	skb = genlmsg_new(nla_total_size(sizeof(event->set)) +
-				  nla_total_size(sizeof(event->source)) +
-				  nla_total_size(sizeof(event->drop)),
+	skb = genlmsg_new(sizeof(*event) + 3 * NLA_HDRLEN,
 			  GFP_ATOMIC | __GFP_NOWARN);
 	if (!skb)
 		return false;
 	event->drop.skipped = atomic64_xchg(&skipped, 0);
-	header =
-		genlmsg_put(skb, 0, 0, &bg_family, 0, BLOOMGATE_CMD_DROP_EVENT);
+	header = genlmsg_put(skb, 0, 0, &bg_family, 0, command);
 	nla_put_string(skb, BLOOMGATE_A_SET, event->set);
 	nla_put_string(skb, BLOOMGATE_A_SOURCE, event->source);
 	nla_put(skb, BLOOMGATE_A_DROP, sizeof(event->drop), &event->drop);

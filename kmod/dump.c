@@ -14,18 +14,11 @@
 struct progress {
 	struct bg_cursor cursor;
 	u64 position;
-	u32 generation; /* that the positions belong to */
+	u32 generation; /* of the entries that are being dumped */
 };
 
-/* Fills a message. Returns 1 if there was anything, 0 if not, or an error. */
-typedef int (*filler)(struct sk_buff *skb, struct netlink_callback *cb,
-		      const struct bg_ruleset *ruleset);
-
-static struct progress *progress_of(struct netlink_callback *cb)
-{
-	BUILD_BUG_ON(sizeof(struct progress) > sizeof(cb->ctx));
-	return (struct progress *)cb->ctx;
-}
+static_assert(sizeof(struct progress) <=
+	      sizeof_field(struct netlink_callback, ctx));
 
 /* The request has passed its policy. */
 static const struct nlattr *attr_of(const struct netlink_callback *cb,
@@ -34,59 +27,39 @@ static const struct nlattr *attr_of(const struct netlink_callback *cb,
 	return nlmsg_find_attr(cb->nlh, GENL_HDRLEN, type);
 }
 
-int bg_dump_start(struct netlink_callback *cb)
-{
-	cb->min_dump_alloc = MESSAGE_BYTES;
-	return 0;
-}
-
-static int dump(struct sk_buff *skb, struct netlink_callback *cb, u8 command,
-		filler fill)
-{
-	void *header = genlmsg_put(skb, NETLINK_CB(cb->skb).portid,
-				   cb->nlh->nlmsg_seq, &bg_family, NLM_F_MULTI,
-				   command);
-	int filled;
-
-	if (!header)
-		return -EMSGSIZE;
-	mutex_lock(&bg_lock);
-	cb->seq = bg_ruleset_get()->generation;
-	filled = fill(skb, cb, bg_ruleset_get());
-	mutex_unlock(&bg_lock);
-	if (filled <= 0) {
-		genlmsg_cancel(skb, header);
-		return filled;
-	}
-	genl_dump_check_consistent(cb, header);
-	genlmsg_end(skb, header);
-	return skb->len;
-}
-
-static const struct bg_set *find_set(const struct bg_ruleset *ruleset,
-				     const struct nlattr *name,
+static const struct bg_set *find_set(const struct nlattr *name,
 				     struct netlink_ext_ack *extack)
 {
 	const struct bg_set *set;
 
 	if (!name)
 		return ERR_PTR(bg_refuse(extack, -EINVAL, "no set is named"));
-	set = bg_ruleset_find(ruleset, nla_data(name));
-	if (!set)
-		return ERR_PTR(
-			bg_refuse(extack, -ENOENT, "no set has that name"));
-	return set;
+	set = bg_ruleset_find(bg_ruleset_get(), nla_data(name));
+	if (set)
+		return set;
+	return ERR_PTR(bg_refuse(extack, -ENOENT, "no set has that name"));
 }
 
-static int find_key(struct bg_key *key, const struct bg_set *set,
+/* The policy has bounded the length. A name stays inside @attr. */
+static int read_key(struct bg_key *key, const struct bg_set *set,
 		    const struct nlattr *attr, struct netlink_ext_ack *extack)
 {
-	int err = bg_key_from_attr(key, attr, extack);
+	const u8 *data = nla_data(attr);
+	int size = nla_len(attr) - 1;
 
-	if (!err && !bg_set_takes(set, key))
+	if (data[0] == BLOOMGATE_KEY_NAME)
+		*key = bg_key_name(data + 1, size);
+	else if (data[0] == BLOOMGATE_KEY_IPV4 && size == 4)
+		*key = bg_key4(get_unaligned_be32(data + 1));
+	else if (data[0] == BLOOMGATE_KEY_IPV6 && size == 16)
+		*key = bg_key6(bg_addr_read(data + 1));
+	else
+		return bg_refuse(extack, -EINVAL,
+				 "the key is neither an address nor a name");
+	if (!bg_set_takes(set, key))
 		return bg_refuse(extack, -EINVAL,
 				 "a set holds either addresses or names");
-	return err;
+	return 0;
 }
 
 static struct bloomgate_traffic
@@ -127,7 +100,12 @@ static int put_stats(struct sk_buff *skb, const struct bg_set *set)
 		const struct bg_ban_table *table = bg_bans_table(set->bans);
 
 		stats.bans = set->bans->count;
-		stats.memory = set->snapshot.bytes + (table ? table->bytes : 0);
+		stats.memory = table ? table->bytes : 0;
+		if (set->type == BLOOMGATE_TYPE_NAME)
+			stats.memory += bg_names_bytes(&set->snapshot.names);
+		else
+			stats.memory += bg_ranges4_bytes(&set->snapshot.ipv4) +
+					bg_ranges6_bytes(&set->snapshot.ipv6);
 	}
 	return nla_put(skb, BLOOMGATE_A_STATS, sizeof(stats), &stats);
 }
@@ -153,17 +131,10 @@ static int put_list_stats(struct sk_buff *skb,
 	return 0;
 }
 
-static int fill_set(struct sk_buff *skb, struct netlink_callback *cb,
-		    const struct bg_ruleset *ruleset)
+static int put_set(struct sk_buff *skb, const struct bg_set *set)
 {
-	u64 position = progress_of(cb)->position++;
-	const struct bg_scope *scope;
-	const struct bg_set *set;
+	const struct bg_scope *scope = &set->scope;
 
-	if (position >= ruleset->end - ruleset->sets)
-		return 0;
-	set = &ruleset->sets[position];
-	scope = &set->scope;
 	if (nla_put_string(skb, BLOOMGATE_A_SET, set->name) ||
 	    nla_put_u8(skb, BLOOMGATE_A_TYPE, set->type) ||
 	    nla_put_u8(skb, BLOOMGATE_A_ACTION, set->action) ||
@@ -181,11 +152,6 @@ static int fill_set(struct sk_buff *skb, struct netlink_callback *cb,
 		     &set->bloom->shape)))
 		return -EMSGSIZE;
 	return 1;
-}
-
-int bg_dump_sets(struct sk_buff *skb, struct netlink_callback *cb)
-{
-	return dump(skb, cb, BLOOMGATE_CMD_GET_SETS, fill_set);
 }
 
 /* Room for a payload, less the attributes and the padding around it. */
@@ -258,19 +224,9 @@ static bool put_bits(struct sk_buff *skb, const struct bg_bloom *bloom,
 			bloom->bits + first * BG_BLOCK_WORDS);
 }
 
-static int fill_entries(struct sk_buff *skb, struct netlink_callback *cb,
-			const struct bg_ruleset *ruleset)
+static bool put_entries(struct sk_buff *skb, const struct bg_set *set,
+			struct progress *progress)
 {
-	struct progress *progress = progress_of(cb);
-	const struct bg_set *set;
-
-	/* A position means nothing in another table. NLM_F_DUMP_INTR tells. */
-	if (progress->generation && progress->generation != ruleset->generation)
-		return 0;
-	progress->generation = ruleset->generation;
-	set = find_set(ruleset, attr_of(cb, BLOOMGATE_A_SET), cb->extack);
-	if (IS_ERR(set))
-		return PTR_ERR(set);
 	if (set->bloom)
 		return put_bits(skb, set->bloom, &progress->position);
 	if (set->type == BLOOMGATE_TYPE_NAME)
@@ -278,11 +234,6 @@ static int fill_entries(struct sk_buff *skb, struct netlink_callback *cb,
 				 &progress->position);
 	return put_ipv4(skb, &set->snapshot.ipv4, &progress->cursor) ||
 	       put_ipv6(skb, &set->snapshot.ipv6, &progress->position);
-}
-
-int bg_dump_entries(struct sk_buff *skb, struct netlink_callback *cb)
-{
-	return dump(skb, cb, BLOOMGATE_CMD_GET_ENTRIES, fill_entries);
 }
 
 /* Those from *@next on that hold @key, or all if that is NULL. */
@@ -305,30 +256,64 @@ static bool put_bans(struct sk_buff *skb, struct bg_bans *bans,
 	return end_records(skb, records);
 }
 
-static int fill_bans(struct sk_buff *skb, struct netlink_callback *cb,
-		     const struct bg_ruleset *ruleset)
+/* Returns 1 if there was anything to put in @skb, 0 if not, or an error. */
+static int fill(struct sk_buff *skb, struct netlink_callback *cb, u8 command)
 {
 	const struct nlattr *wanted = attr_of(cb, BLOOMGATE_A_KEY);
-	const struct bg_set *set =
-		find_set(ruleset, attr_of(cb, BLOOMGATE_A_SET), cb->extack);
+	const struct bg_ruleset *ruleset = bg_ruleset_get();
+	struct progress *progress = (void *)cb->ctx;
+	const struct bg_set *set;
 	struct bg_key key;
-	int err;
 
+	if (command == BLOOMGATE_CMD_GET_SETS) {
+		if (progress->position >= ruleset->end - ruleset->sets)
+			return 0;
+		return put_set(skb, &ruleset->sets[progress->position++]);
+	}
+	/* A position means nothing in another table. NLM_F_DUMP_INTR tells. */
+	if (progress->generation && progress->generation != ruleset->generation)
+		return 0;
+	set = find_set(attr_of(cb, BLOOMGATE_A_SET), cb->extack);
 	if (IS_ERR(set))
 		return PTR_ERR(set);
-	if (wanted) {
-		err = find_key(&key, set, wanted, cb->extack);
-		if (err)
-			return err;
+	if (command == BLOOMGATE_CMD_GET_ENTRIES) {
+		progress->generation = ruleset->generation;
+		return put_entries(skb, set, progress);
 	}
+	if (wanted && read_key(&key, set, wanted, cb->extack))
+		return -EINVAL;
 	return set->bans && !nla_put_string(skb, BLOOMGATE_A_SET, set->name) &&
 	       put_bans(skb, set->bans, wanted ? &key : NULL,
-			&progress_of(cb)->position);
+			&progress->position);
 }
 
-int bg_dump_bans(struct sk_buff *skb, struct netlink_callback *cb)
+int bg_dump_start(struct netlink_callback *cb)
 {
-	return dump(skb, cb, BLOOMGATE_CMD_GET_BANS, fill_bans);
+	cb->min_dump_alloc = MESSAGE_BYTES;
+	return 0;
+}
+
+int bg_dump(struct sk_buff *skb, struct netlink_callback *cb)
+{
+	const struct genlmsghdr *request = nlmsg_data(cb->nlh);
+	void *header = genlmsg_put(skb, NETLINK_CB(cb->skb).portid,
+				   cb->nlh->nlmsg_seq, &bg_family, NLM_F_MULTI,
+				   request->cmd);
+	int filled;
+
+	if (!header)
+		return -EMSGSIZE;
+	mutex_lock(&bg_lock);
+	cb->seq = bg_ruleset_get()->generation;
+	filled = fill(skb, cb, request->cmd);
+	mutex_unlock(&bg_lock);
+	if (filled <= 0) {
+		genlmsg_cancel(skb, header);
+		return filled;
+	}
+	genl_dump_check_consistent(cb, header);
+	genlmsg_end(skb, header);
+	return skb->len;
 }
 
 /* Returns how many @positions it filled in. */
@@ -337,18 +322,15 @@ static int explain(struct genl_info *info, struct bloomgate_position *positions)
 	const struct nlattr *attr = info->attrs[BLOOMGATE_A_KEY];
 	const struct bg_set *set;
 	struct bg_key key;
-	int err;
 
-	set = find_set(bg_ruleset_get(), info->attrs[BLOOMGATE_A_SET],
-		       info->extack);
+	set = find_set(info->attrs[BLOOMGATE_A_SET], info->extack);
 	if (IS_ERR(set))
 		return PTR_ERR(set);
 	if (!set->bloom || !attr)
 		return bg_refuse(info->extack, -EINVAL,
 				 "only a key in a bloom set has bit positions");
-	err = find_key(&key, set, attr, info->extack);
-	if (err)
-		return err;
+	if (read_key(&key, set, attr, info->extack))
+		return -EINVAL;
 	bg_bloom_explain(set->bloom, bg_key_hash(&key, &set->bloom->hasher),
 			 positions);
 	return set->bloom->shape.probes;
@@ -357,8 +339,6 @@ static int explain(struct genl_info *info, struct bloomgate_position *positions)
 int bg_dump_positions(struct sk_buff *skb, struct genl_info *info)
 {
 	struct bloomgate_position positions[BLOOMGATE_MAX_PROBES];
-	struct sk_buff *reply;
-	void *header;
 	int count;
 
 	rcu_read_lock();
@@ -366,13 +346,6 @@ int bg_dump_positions(struct sk_buff *skb, struct genl_info *info)
 	rcu_read_unlock();
 	if (count < 0)
 		return count;
-	reply = genlmsg_new(nla_total_size(sizeof(positions)), GFP_KERNEL);
-	if (!reply)
-		return bg_refuse_memory(info->extack);
-	header = genlmsg_put_reply(reply, info, &bg_family, 0,
-				   BLOOMGATE_CMD_GET_BITS);
-	nla_put(reply, BLOOMGATE_A_POSITIONS, count * sizeof(*positions),
-		positions);
-	genlmsg_end(reply, header);
-	return genlmsg_reply(reply, info);
+	return bg_reply(info, BLOOMGATE_A_POSITIONS, positions,
+			count * sizeof(*positions));
 }

@@ -5,9 +5,7 @@
 #include <net/genetlink.h>
 
 int bg_dump_start(struct netlink_callback *cb);
-int bg_dump_sets(struct sk_buff *skb, struct netlink_callback *cb);
-int bg_dump_entries(struct sk_buff *skb, struct netlink_callback *cb);
-int bg_dump_bans(struct sk_buff *skb, struct netlink_callback *cb);
+int bg_dump(struct sk_buff *skb, struct netlink_callback *cb);
 int bg_dump_positions(struct sk_buff *skb, struct genl_info *info);
 
 #endif /* BG_DUMP_H */

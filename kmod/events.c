@@ -18,9 +18,9 @@ bool bg_ban_record_put(struct sk_buff *skb, const struct bg_claim *ban,
 {
 	bool ended = change == BLOOMGATE_REMOVED || change == BLOOMGATE_EXPIRED;
 	size_t owner_size = strlen(ban->owner) + 1;
+	size_t data_size = owner_size + bg_key_size(ban->key);
 	struct bloomgate_ban record = {
-		.size = ALIGN(
-			sizeof(record) + owner_size + bg_key_size(ban->key), 8),
+		.size = ALIGN(sizeof(record) + data_size, 8),
 		.length = ban->key->length,
 		.type = ban->key->type,
 		.change = change,

@@ -3,8 +3,8 @@
 #ifndef BG_EVENTS_H
 #define BG_EVENTS_H
 
+#include "ban_table.h"
 #include "netlink.h"
-#include "set.h"
 
 /* Under bg_lock. Changes gather in one message until it is sent. */
 void bg_events_gather(const char *set, const struct bg_claim *ban,

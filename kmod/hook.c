@@ -10,7 +10,6 @@
 
 #include "drops.h"
 #include "hook.h"
-#include "pause.h"
 #include "ruleset.h"
 #include "spare.h"
 
@@ -247,17 +246,13 @@ static unsigned int outgoing(void *priv, struct sk_buff *skb,
 	return drops_outgoing(&packet) ? NF_DROP_ERR(-ECONNREFUSED) : NF_ACCEPT;
 }
 
-#define HOOK(family, number, function)                                   \
-	{                                                                \
-		.hook = (function), .pf = (family), .hooknum = (number), \
-		.priority = PRIORITY                                     \
-	}
+#define AT(where) .hooknum = NF_INET_##where, .priority = PRIORITY
 
 static const struct nf_hook_ops hooks[] = {
-	HOOK(NFPROTO_IPV4, NF_INET_PRE_ROUTING, incoming4),
-	HOOK(NFPROTO_IPV6, NF_INET_PRE_ROUTING, incoming6),
-	HOOK(NFPROTO_INET, NF_INET_FORWARD, outgoing),
-	HOOK(NFPROTO_INET, NF_INET_LOCAL_OUT, outgoing),
+	{ .hook = incoming4, .pf = NFPROTO_IPV4, AT(PRE_ROUTING) },
+	{ .hook = incoming6, .pf = NFPROTO_IPV6, AT(PRE_ROUTING) },
+	{ .hook = outgoing, .pf = NFPROTO_INET, AT(FORWARD) },
+	{ .hook = outgoing, .pf = NFPROTO_INET, AT(LOCAL_OUT) },
 };
 
 int __init bg_hook_init(void)

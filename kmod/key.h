@@ -21,8 +21,6 @@ struct bg_key {
 	u8 type;
 } __packed __aligned(4);
 
-int bg_key_from_attr(struct bg_key *key, const struct nlattr *attr,
-		     struct netlink_ext_ack *extack);
 size_t bg_key_size(const struct bg_key *key);
 void bg_key_write(const struct bg_key *key, u8 *to);
 bool bg_label_is_valid(const char *label, size_t size);

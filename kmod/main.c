@@ -5,7 +5,6 @@
 #include "hook.h"
 #include "main.h"
 #include "netlink.h"
-#include "pause.h"
 #include "ruleset.h"
 
 DEFINE_MUTEX(bg_lock);
@@ -15,7 +14,6 @@ static int __init bloomgate_init(void)
 {
 	int err;
 
-	bg_pause_init();
 	bg_workqueue = alloc_workqueue("bloomgate", WQ_UNBOUND, 0);
 	if (!bg_workqueue)
 		return -ENOMEM;

@@ -11,6 +11,7 @@ enum bg_group {
 
 extern struct genl_family bg_family;
 
+int bg_reply(struct genl_info *info, int type, const void *data, size_t size);
 int bg_netlink_init(void);
 void bg_netlink_exit(void);
 

@@ -98,12 +98,12 @@ static bool opener_is_a_guess(const struct nf_conn *ct)
 /* Such as a router's "packet too big", about any tracked connection. */
 static bool is_icmp_error(struct bg_packet *packet)
 {
-	if ((skb_get_nfct(packet->skb) & NFCT_INFOMASK) % IP_CT_IS_REPLY !=
-	    IP_CT_RELATED)
-		return false;
-	return bg_packet_transport(packet) == BG_TRANSPORT_OTHER &&
-	       packet->protocol ==
-		       (is_ipv4(packet) ? IPPROTO_ICMP : IPPROTO_ICMPV6);
+	enum ip_conntrack_info info = skb_get_nfct(packet->skb) & NFCT_INFOMASK;
+	u8 icmp = is_ipv4(packet) ? IPPROTO_ICMP : IPPROTO_ICMPV6;
+
+	return (info == IP_CT_RELATED || info == IP_CT_RELATED_REPLY) &&
+	       bg_packet_transport(packet) == BG_TRANSPORT_OTHER &&
+	       packet->protocol == icmp;
 }
 
 /* Is it known to answer the other side: a packet, or a connection it opened? */
@@ -143,11 +143,10 @@ static bool is_on_link4(const struct net_device *dev, __be32 addr)
 static bool is_vital4(const struct bg_packet *packet)
 {
 	const struct iphdr *ip = ip_hdr(packet->skb);
+	__be32 peer = bg_packet_is_outgoing(packet) ? ip->daddr : ip->saddr;
 
 	return is_dhcp(packet) &&
-	       (ipv4_is_lbcast(ip->daddr) ||
-		is_on_link4(packet->dev,
-			    htonl(bg_packet_peer(packet).addr.high >> 32)));
+	       (ipv4_is_lbcast(ip->daddr) || is_on_link4(packet->dev, peer));
 }
 
 /* Routers forward nothing from or to a link-local address, and count hops. */

@@ -73,47 +73,22 @@ static struct notifier_block socket_notifier = {
 	.notifier_call = socket_closed,
 };
 
-static int reply_with_id(struct genl_info *info, u32 id)
-{
-	struct sk_buff *reply =
-		genlmsg_new(nla_total_size(sizeof(id)), GFP_KERNEL);
-	void *header;
-
-	if (!reply)
-		return bg_refuse_memory(info->extack);
-	header = genlmsg_put_reply(reply, info, &bg_family, 0,
-				   BLOOMGATE_CMD_BEGIN);
-	nla_put_u32(reply, BLOOMGATE_A_TRANSACTION, id);
-	genlmsg_end(reply, header);
-	return genlmsg_reply(reply, info);
-}
-
 static int begin(struct genl_info *info)
 {
 	int err;
 
 	if (transaction.portid && transaction.portid != info->snd_portid)
-		return bg_refuse(
-			info->extack, -EBUSY,
-			"another program is in the middle of a reload");
+		return bg_refuse(info->extack, -EBUSY,
+				 "another program is in the middle of a reload");
 	close_transaction(false);
-	err = reply_with_id(info, ++transaction.id);
+	transaction.id++;
+	err = bg_reply(info, BLOOMGATE_A_TRANSACTION, &transaction.id,
+		       sizeof(transaction.id));
 	if (err)
 		return err;
 	WRITE_ONCE(transaction.portid, info->snd_portid);
-	transaction.deadline = bg_deadline_in(READ_ONCE(stall_seconds));
 	queue_delayed_work(bg_workqueue, &stall_work, HZ / 4);
 	return 0;
-}
-
-int bg_reload_begin(struct sk_buff *skb, struct genl_info *info)
-{
-	int err;
-
-	mutex_lock(&reload_lock);
-	err = begin(info);
-	mutex_unlock(&reload_lock);
-	return err;
 }
 
 static struct bg_draft *find_draft(const char *name)
@@ -126,39 +101,32 @@ static struct bg_draft *find_draft(const char *name)
 	return NULL;
 }
 
-static bool is_carried_over(const struct bg_set *set)
-{
-	return bg_ruleset_is_builtin(set->name) && !find_draft(set->name);
-}
-
-/* The sets that a commit would publish; @sets may be NULL, to count them. */
+/* Lists the sets that a commit would publish, and returns how many. */
 static unsigned int gather_sets(const struct bg_set **sets)
 {
 	const struct bg_set *set;
 	unsigned int i, count = 0;
 
-	for (set = in_force()->sets; set < in_force()->end; set++) {
-		if (sets && is_carried_over(set))
-			sets[count] = set;
-		count += is_carried_over(set);
-	}
-	for (i = 0; sets && i < transaction.nr_drafts; i++)
-		sets[count + i] = &transaction.drafts[i]->set;
-	return count + transaction.nr_drafts;
+	for (set = in_force()->sets; set < in_force()->end; set++)
+		if (bg_ruleset_is_builtin(set->name) && !find_draft(set->name))
+			sets[count++] = set;
+	for (i = 0; i < transaction.nr_drafts; i++)
+		sets[count++] = &transaction.drafts[i]->set;
+	return count;
 }
 
 static int define(struct genl_info *info, const char *name)
 {
+	const struct bg_set *sets[BLOOMGATE_MAX_SETS];
 	struct bg_draft *draft;
 
 	if (find_draft(name))
 		return bg_refuse(info->extack, -EEXIST,
 				 "a set is defined twice");
 	if (!bg_ruleset_is_builtin(name) &&
-	    gather_sets(NULL) == BLOOMGATE_MAX_SETS)
-		return bg_refuse(
-			info->extack, -E2BIG,
-			"there can be at most 64 sets, the built-in ones included");
+	    gather_sets(sets) == BLOOMGATE_MAX_SETS)
+		return bg_refuse(info->extack, -E2BIG,
+				 "there can be at most 64 sets, the built-in ones included");
 	draft = bg_draft_new(in_force(), info);
 	if (IS_ERR(draft))
 		return PTR_ERR(draft);
@@ -252,8 +220,7 @@ static int step(struct genl_info *info)
 						 fill(info, name);
 }
 
-/* Serves every command that needs the open transaction. */
-int bg_reload_step(struct sk_buff *skb, struct genl_info *info)
+static int resume(struct genl_info *info)
 {
 	const struct nlattr *id = info->attrs[BLOOMGATE_A_TRANSACTION];
 	int err;
@@ -261,18 +228,26 @@ int bg_reload_step(struct sk_buff *skb, struct genl_info *info)
 	if (!id)
 		return bg_refuse(info->extack, -EINVAL,
 				 "no transaction is named");
+	if (transaction.portid != info->snd_portid ||
+	    transaction.id != nla_get_u32(id))
+		return bg_refuse(info->extack, -ESTALE,
+				 "that reload is not open: it ended, failed or stalled");
+	err = step(info);
+	if (err)
+		close_transaction(false);
+	return err;
+}
+
+/* Serves every command of a reload. */
+int bg_reload(struct sk_buff *skb, struct genl_info *info)
+{
+	bool begins = info->genlhdr->cmd == BLOOMGATE_CMD_BEGIN;
+	int err;
+
 	mutex_lock(&reload_lock);
-	if (transaction.portid == info->snd_portid &&
-	    transaction.id == nla_get_u32(id)) {
-		err = step(info);
-		if (err)
-			close_transaction(false);
+	err = begins ? begin(info) : resume(info);
+	if (!err)
 		transaction.deadline = bg_deadline_in(READ_ONCE(stall_seconds));
-	} else {
-		err = bg_refuse(
-			info->extack, -ESTALE,
-			"that reload is not open: it ended, failed or stalled");
-	}
 	mutex_unlock(&reload_lock);
 	/* One system call can carry many chunks. */
 	cond_resched();

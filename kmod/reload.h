@@ -4,8 +4,7 @@
 
 #include <net/genetlink.h>
 
-int bg_reload_begin(struct sk_buff *skb, struct genl_info *info);
-int bg_reload_step(struct sk_buff *skb, struct genl_info *info);
+int bg_reload(struct sk_buff *skb, struct genl_info *info);
 void bg_reload_init(void);
 void bg_reload_exit(void);
 

@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "pause.h"
+#include <linux/moduleparam.h>
+
 #include "ruleset.h"
 
 struct bg_ruleset __rcu *bg_ruleset __read_mostly;
+atomic64_t bg_pause_deadline __read_mostly;
+
+static bool paused;
+module_param(paused, bool, 0);
+MODULE_PARM_DESC(paused, "Enforce nothing until resumed");
 
 /* In the order of their places. */
 static const struct {
@@ -96,7 +102,6 @@ struct bg_ruleset *bg_ruleset_new(const struct bg_set *const *sets,
 		return NULL;
 	next = ruleset->sets;
 	for (place = 0; place < PLACES; place++) {
-
 		for (i = 0; i < count; i++) {
 			if (place_of(sets[i]) != place)
 				continue;
@@ -151,14 +156,13 @@ bool bg_ruleset_enforces(const struct bg_set *set)
 int __init bg_ruleset_init(void)
 {
 	struct bg_ruleset *ruleset;
-	struct bg_piles nothing = {};
+	struct bg_pile nothing[BG_PILES] = {};
 	unsigned int i;
 
 	ruleset = bg_table_alloc(
 		struct_size(ruleset, sets, ARRAY_SIZE(builtins)));
 	if (!ruleset)
 		return -ENOMEM;
-
 	ruleset->end = &ruleset->sets[ARRAY_SIZE(builtins)];
 	ruleset->generation = 1;
 	for (i = 0; i < ARRAY_SIZE(builtins); i++) {
@@ -167,12 +171,13 @@ int __init bg_ruleset_init(void)
 		if (bg_set_init(set, builtins[i].name, builtins[i].type,
 				builtins[i].action, true, NULL) ||
 		    bg_snapshot_init(&set->snapshot, NULL, 0, NULL) ||
-		    bg_snapshot_build(&set->snapshot, set->type, &nothing)) {
+		    bg_snapshot_build(&set->snapshot, set->type, nothing)) {
 			bg_ruleset_free(ruleset, NULL);
 			return -ENOMEM;
 		}
 	}
 	index_sets(ruleset);
+	atomic64_set(&bg_pause_deadline, paused ? BG_NEVER : 0);
 	RCU_INIT_POINTER(bg_ruleset, ruleset);
 	return 0;
 }

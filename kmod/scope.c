@@ -46,22 +46,19 @@ int bg_scope_parse(struct bg_scope *scope, struct genl_info *info)
 	int i;
 
 	if (interfaces == -E2BIG || ports == -E2BIG)
-		return bg_refuse(
-			info->extack, -E2BIG,
-			"a set takes at most 32 interfaces and 64 port ranges");
+		return bg_refuse(info->extack, -E2BIG,
+				 "a set takes at most 32 interfaces and 64 port ranges");
 	if (interfaces < 0 || ports < 0)
 		return bg_refuse(info->extack, -EINVAL,
 				 "an interface or a port range is cut short");
 	for (i = 0; i < interfaces; i++)
 		if (!interface_is_valid(&scope->interfaces[i]))
-			return bg_refuse(
-				info->extack, -EINVAL,
-				"an interface has 1 to 15 characters, with '*' only at the end");
+			return bg_refuse(info->extack, -EINVAL,
+					 "an interface has 1 to 15 characters, with '*' only at the end");
 	for (i = 0; i < ports; i++)
 		if (!ports_are_valid(&scope->ports[i]))
-			return bg_refuse(
-				info->extack, -EINVAL,
-				"a port range is reversed, or its protocol has no ports");
+			return bg_refuse(info->extack, -EINVAL,
+					 "a port range is reversed, or its protocol has no ports");
 	scope->nr_interfaces = interfaces;
 	scope->nr_ports = ports;
 	return 0;

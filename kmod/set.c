@@ -2,13 +2,12 @@
 #include "set.h"
 
 /*
- * Starts a set with the default policy and, if @before is of its kind, with
+ * Gives a zeroed set the default policy and, if there is a set @before it,
  * that one's bans and counters. Release it even if this fails.
  */
 int bg_set_init(struct bg_set *set, const char *name, u8 type, u8 action,
 		bool exact, const struct bg_set *before)
 {
-	memset(set, 0, sizeof(*set));
 	strscpy(set->name, name, sizeof(set->name));
 	set->type = type;
 	set->action = action;

@@ -16,7 +16,7 @@ traffic_of(const struct bg_snapshot *snapshot, const char *list)
 
 /*
  * Names the lists, which share the counters of their namesakes in @before.
- * Release the snapshot even if this fails.
+ * @snapshot starts zeroed. Release it even if this fails.
  */
 int bg_snapshot_init(struct bg_snapshot *snapshot,
 		     const struct bg_list_name *names, u32 nr_lists,
@@ -24,7 +24,6 @@ int bg_snapshot_init(struct bg_snapshot *snapshot,
 {
 	u32 i;
 
-	memset(snapshot, 0, sizeof(*snapshot));
 	/* One spare, so that even an empty array has an address of its own. */
 	snapshot->lists =
 		bg_table_alloc((nr_lists + 1) * sizeof(struct bg_list));
@@ -46,36 +45,25 @@ int bg_snapshot_init(struct bg_snapshot *snapshot,
 	return 0;
 }
 
-static int build_names(struct bg_snapshot *snapshot, struct bg_pile *names)
-{
-	int err = bg_names_build(&snapshot->names, names->records, names->bytes,
-				 names->count);
-
-	names->records = NULL;
-	snapshot->bytes = bg_names_bytes(&snapshot->names);
-	return err;
-}
-
-static int build_ranges(struct bg_snapshot *snapshot,
-			const struct bg_pile *ipv4, const struct bg_pile *ipv6)
-{
-	if (bg_ranges4_build(&snapshot->ipv4, ipv4->records, ipv4->count) ||
-	    bg_ranges6_build(&snapshot->ipv6, ipv6->records, ipv6->count))
-		return -ENOMEM;
-	snapshot->bytes = bg_ranges4_bytes(&snapshot->ipv4) +
-			  bg_ranges6_bytes(&snapshot->ipv6);
-	return 0;
-}
-
 /* Takes the records that it keeps out of @piles. */
 int bg_snapshot_build(struct bg_snapshot *snapshot, u8 set_type,
-		      struct bg_piles *piles)
+		      struct bg_pile *piles)
 {
-	snapshot->entries =
-		piles->ipv4.count + piles->ipv6.count + piles->names.count;
-	if (set_type == BLOOMGATE_TYPE_NAME)
-		return build_names(snapshot, &piles->names);
-	return build_ranges(snapshot, &piles->ipv4, &piles->ipv6);
+	const struct bg_pile *ipv4 = &piles[BG_PILE_IPV4];
+	const struct bg_pile *ipv6 = &piles[BG_PILE_IPV6];
+	struct bg_pile *names = &piles[BG_PILE_NAMES];
+	int err;
+
+	snapshot->entries = ipv4->count + ipv6->count + names->count;
+	if (set_type == BLOOMGATE_TYPE_NAME) {
+		err = bg_names_build(&snapshot->names, names->records,
+				     names->bytes, names->count);
+		names->records = NULL;
+		return err;
+	}
+	if (bg_ranges4_build(&snapshot->ipv4, ipv4->records, ipv4->count))
+		return -ENOMEM;
+	return bg_ranges6_build(&snapshot->ipv6, ipv6->records, ipv6->count);
 }
 
 /* Frees all that it does not share with @keep, which may be NULL. */

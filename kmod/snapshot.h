@@ -25,7 +25,6 @@ struct bg_snapshot {
 	struct bg_list *lists; /* by label; copies of a snapshot share it */
 	u32 nr_lists;
 	u32 entries;
-	size_t bytes;
 };
 
 /* Checked records of one kind, waiting for the commit. */
@@ -36,15 +35,19 @@ struct bg_pile {
 	struct bg_addr end; /* of the last range */
 };
 
-struct bg_piles {
-	struct bg_pile ipv4, ipv6, names;
+/* In the order of their attributes. */
+enum {
+	BG_PILE_IPV4,
+	BG_PILE_IPV6,
+	BG_PILE_NAMES,
+	BG_PILES
 };
 
 int bg_snapshot_init(struct bg_snapshot *snapshot,
 		     const struct bg_list_name *names, u32 nr_lists,
 		     const struct bg_snapshot *before);
 int bg_snapshot_build(struct bg_snapshot *snapshot, u8 set_type,
-		      struct bg_piles *piles);
+		      struct bg_pile *piles);
 void bg_snapshot_release(struct bg_snapshot *snapshot,
 			 const struct bg_snapshot *keep);
 

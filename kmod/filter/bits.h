@@ -18,31 +18,14 @@ static inline u64 bg_bits_at(const __le64 *bits, unsigned int position)
 	return le64_to_cpu(READ_ONCE(bits[position / 64])) >> position % 64;
 }
 
-static inline bool bg_bits_test(const __le64 *bits, const u16 *positions,
-				unsigned int count)
+/* Returns whether the bit was clear. */
+static inline bool bg_bits_set(__le64 *bits, unsigned int position)
 {
-	u64 all = 1;
-	unsigned int i;
+	__le64 bit = cpu_to_le64(1ULL << position % 64);
+	__le64 before = bits[position / 64];
 
-	for (i = 0; i < count; i++)
-		all &= bg_bits_at(bits, positions[i]);
-	return all;
-}
-
-/* Returns how many of the bits were clear. */
-static inline unsigned int bg_bits_set(__le64 *bits, const u16 *positions,
-				       unsigned int count)
-{
-	unsigned int i, fresh = 0;
-
-	for (i = 0; i < count; i++) {
-		__le64 bit = cpu_to_le64(1ULL << positions[i] % 64);
-		__le64 *word = &bits[positions[i] / 64];
-
-		fresh += !(*word & bit);
-		WRITE_ONCE(*word, *word | bit);
-	}
-	return fresh;
+	WRITE_ONCE(bits[position / 64], before | bit);
+	return !(before & bit);
 }
 
 #endif /* BG_FILTER_BITS_H */

@@ -17,16 +17,23 @@ void bg_bloom_destroy(struct bg_bloom *bloom)
 	kvfree(bloom->bits);
 }
 
+/* Returns how many of its bits were clear. */
+static inline unsigned int add_half(struct bg_bloom *bloom, u64 hash,
+				    bool second)
+{
+	__le64 *block = bg_bloom_block(bloom, hash, second);
+	unsigned int left, fresh = 0;
+
+	for (left = bg_bloom_count(bloom, second); left; left--)
+		fresh += bg_bits_set(block, bg_bloom_next(&hash, second));
+	return fresh;
+}
+
 /* Returns whether the key was absent. Only such keys use up capacity. */
 bool bg_bloom_add(struct bg_bloom *bloom, u64 hash)
 {
-	struct bg_bloom_half half;
-	unsigned int i, fresh = 0;
+	u32 fresh = add_half(bloom, hash, false) + add_half(bloom, hash, true);
 
-	for (i = 0; i < 2; i++) {
-		bg_bloom_locate(bloom, hash, i, &half);
-		fresh += bg_bits_set(half.block, half.positions, half.count);
-	}
 	bloom->bits_set += fresh;
 	bloom->shape.keys += fresh > 0;
 	return fresh;
@@ -53,18 +60,16 @@ void bg_bloom_merge(struct bg_bloom *bloom, u32 first_block, const void *bits,
 void bg_bloom_explain(const struct bg_bloom *bloom, u64 hash,
 		      struct bloomgate_position *positions)
 {
-	struct bg_bloom_half half;
-	unsigned int i, j;
+	u64 states[2] = { hash, hash };
+	unsigned int i;
 
-	for (i = 0; i < 2; i++) {
-		bg_bloom_locate(bloom, hash, i, &half);
-		for (j = 0; j < half.count; j++, positions++) {
-			const u16 *at = &half.positions[j];
+	for (i = 0; i < bloom->shape.probes; i++) {
+		bool second = i >= bg_bloom_count(bloom, false);
+		const __le64 *block = bg_bloom_block(bloom, hash, second);
+		unsigned int at = bg_bloom_next(&states[second], second);
 
-			positions->bit =
-				(half.block - bloom->bits) * 64ULL + *at;
-			positions->is_set = bg_bits_test(half.block, at, 1);
-			positions->reserved = 0;
-		}
+		positions[i].bit = (block - bloom->bits) * 64ULL + at;
+		positions[i].is_set = bg_bits_at(block, at) & 1;
+		positions[i].reserved = 0;
 	}
 }

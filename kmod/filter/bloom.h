@@ -23,13 +23,6 @@ struct bg_bloom {
 	struct bg_hasher hasher;
 };
 
-/* Half of a key's probes. */
-struct bg_bloom_half {
-	__le64 *block;
-	unsigned int count;
-	u16 positions[BLOOMGATE_MAX_PROBES / 2];
-};
-
 int bg_bloom_init(struct bg_bloom *bloom, const struct bloomgate_bloom *shape);
 void bg_bloom_destroy(struct bg_bloom *bloom);
 bool bg_bloom_add(struct bg_bloom *bloom, u64 hash);
@@ -60,17 +53,6 @@ static inline unsigned int bg_bloom_next(u64 *hash, bool second)
 	return *hash >> 55;
 }
 
-static inline void bg_bloom_locate(const struct bg_bloom *bloom, u64 hash,
-				   bool second, struct bg_bloom_half *half)
-{
-	unsigned int i;
-
-	half->block = bg_bloom_block(bloom, hash, second);
-	half->count = bg_bloom_count(bloom, second);
-	for (i = 0; i < half->count; i++)
-		half->positions[i] = bg_bloom_next(&hash, second);
-}
-
 /*
  * A batch calls this for each key first, so that the cache misses overlap. gcc
  * takes a function that only prefetches for one without effect, and deletes
@@ -83,7 +65,6 @@ static inline void bg_bloom_prefetch(const struct bg_bloom *bloom, u64 hash)
 	asm volatile("");
 }
 
-/* Positions stay in registers, which lets more queries overlap. */
 static inline bool bg_bloom_test_half(const struct bg_bloom *bloom, u64 hash,
 				      bool second)
 {

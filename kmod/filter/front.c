@@ -112,7 +112,7 @@ void bg_front_destroy(struct bg_front *front)
 
 	kvfree(front->bitmap);
 	for (i = 0; i < front->nr_tiers; i++)
-		bg_sieve_destroy(&front->tiers[i].sieve);
+		kvfree(front->tiers[i].sieve.words);
 }
 
 size_t bg_front_bytes(const struct bg_front *front)

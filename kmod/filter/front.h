@@ -64,6 +64,11 @@ static inline unsigned int bg_order(struct bg_span span)
 	return fls64(span.last - span.first);
 }
 
+static inline void bg_census_add(struct bg_census *census, struct bg_span span)
+{
+	census->ranges[bg_order(span)]++;
+}
+
 /*
  * The smallest cells are a /24 and a /64, since listed addresses cluster within
  * them. But millions of ranges would touch most of the /24s that there are.
@@ -90,8 +95,8 @@ bg_front_build(struct bg_front *front, bool ipv4, const void *ranges, u32 count,
 		struct bg_span span = span_at(ranges, i);
 
 		/* Ranges within one cell count as one. */
-		census.ranges[bg_order(span)] += !i || (before ^ span.last) >>
-							       census.min_shift;
+		if (!i || (before ^ span.last) >> census.min_shift)
+			bg_census_add(&census, span);
 		before = span.last;
 		bg_yield(i);
 	}

@@ -52,9 +52,9 @@ static inline struct bg_u128 bg_multiply(u64 a, u64 b)
 	u64 low = (u64)(u32)a * (u32)b;
 	u64 middle = (a >> 32) * (u32)b + (low >> 32);
 	u64 other = (b >> 32) * (u32)a + (u32)middle;
+	u64 high = (a >> 32) * (b >> 32) + (middle >> 32) + (other >> 32);
 
-	return (struct bg_u128){ a * b, (a >> 32) * (b >> 32) + (middle >> 32) +
-						(other >> 32) };
+	return (struct bg_u128){ a * b, high };
 #endif
 }
 

@@ -59,7 +59,7 @@ int bg_names_build(struct bg_names *table, u8 *records, u32 bytes, u32 count)
 
 void bg_names_destroy(struct bg_names *table)
 {
-	bg_sieve_destroy(&table->sieve);
+	kvfree(table->sieve.words);
 	kvfree(table->records);
 	kvfree(table->slots);
 }

@@ -134,10 +134,8 @@ static u32 lay_out(struct bg_ranges4 *table, u32 ranges)
 
 	for (i = 0; i <= 1U << table->bits; i++) {
 		u32 count = table->buckets[i];
-		unsigned int order =
-			count > CROWDED ?
-				min(fls((count - 1) >> sparsity), 15) :
-				0;
+		u32 parts = count > CROWDED ? (count - 1) >> sparsity : 0;
+		unsigned int order = min(fls(parts), 15);
 
 		table->buckets[i] = words << ORDER_BITS | order;
 		words += hint_words(order) + count;
@@ -227,8 +225,7 @@ bool bg_ranges4_next(const struct bg_ranges4 *table, struct bg_cursor *cursor,
 		entry = bucket.start + hint_words(bucket.order) +
 			cursor->position++;
 		if (entry == bucket.end)
-			*cursor = (struct bg_cursor){ .bucket = cursor->bucket +
-								1 };
+			*cursor = (struct bg_cursor){ cursor->bucket + 1, 0 };
 	} while (entry == bucket.end || (u8)*entry == BG_NO_LABEL);
 
 	start = cursor->bucket << (32 - table->bits);

@@ -52,10 +52,11 @@ static size_t step_back(const struct bg_ranges6 *table, size_t after,
 {
 	size_t step = 1, position;
 
-	for (;
-	     step < after && bg_addr_less(addr, first_of(table, after - step));
-	     step *= 2)
+	while (step < after &&
+	       bg_addr_less(addr, first_of(table, after - step))) {
 		after -= step;
+		step *= 2;
+	}
 	position = after - min(step, after);
 	while (after - position > 1) {
 		size_t middle = position + (after - position) / 2;
@@ -94,13 +95,6 @@ static void put_entry(struct bg_ranges6 *table, struct bg_addr addr, u8 length,
 		entry->label = label;
 	}
 	bg_yield(table->count++);
-}
-
-static struct bg_addr last_in_prefix(struct bg_addr addr, u8 length)
-{
-	struct bg_addr mask = bg_netmask(length);
-
-	return (struct bg_addr){ addr.high | ~mask.high, addr.low | ~mask.low };
 }
 
 /* Of the prefix that is just this range, or else 0. */
@@ -180,10 +174,9 @@ static struct bg_span span_at(const void *ranges, u32 position)
 {
 	const struct bloomgate_range6 *range = ranges;
 
-	return (struct bg_span){
-		bg_addr_from_words(range[position].first).high,
-		bg_addr_from_words(range[position].last).high
-	};
+	range += position;
+	return (struct bg_span){ bg_addr_from_words(range->first).high,
+				 bg_addr_from_words(range->last).high };
 }
 
 int bg_ranges6_build(struct bg_ranges6 *table,
@@ -218,7 +211,7 @@ bool bg_ranges6_next(const struct bg_ranges6 *table, u64 *position,
 		     struct bloomgate_range6 *range)
 {
 	const struct bg_entry6 *entry;
-	struct bg_addr first, last;
+	struct bg_addr first, last, mask;
 
 	do {
 		if (*position == table->count)
@@ -227,7 +220,9 @@ bool bg_ranges6_next(const struct bg_ranges6 *table, u64 *position,
 		entry = &table->entries[(*position)++];
 	} while (entry->label == BG_NO_LABEL);
 
-	last = last_in_prefix(first, entry->length);
+	mask = bg_netmask(entry->length);
+	last = (struct bg_addr){ first.high | ~mask.high,
+				 first.low | ~mask.low };
 	if (!entry->length && *position < table->count) {
 		last = first_of(table, *position);
 		last.high -= !last.low--;

@@ -29,8 +29,3 @@ int bg_sieve_init(struct bg_sieve *sieve, u32 keys)
 	sieve->words = bg_table_alloc(bg_sieve_bytes(sieve));
 	return sieve->words ? 0 : -ENOMEM;
 }
-
-void bg_sieve_destroy(struct bg_sieve *sieve)
-{
-	kvfree(sieve->words);
-}

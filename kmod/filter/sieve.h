@@ -15,14 +15,13 @@
 extern const u64 bg_sieve_patterns[64];
 
 struct bg_sieve {
-	u64 *words;
+	u64 *words; /* for its owner to kvfree() */
 	u64 multiplier;
 	u32 nr_words;
 	u32 room; /* keys that it can still take at its error rate */
 };
 
 int bg_sieve_init(struct bg_sieve *sieve, u32 keys);
-void bg_sieve_destroy(struct bg_sieve *sieve);
 
 static inline size_t bg_sieve_bytes(const struct bg_sieve *sieve)
 {

@@ -18,13 +18,17 @@ static const struct bloomgate_bloom one_percent = {
 	.probes = 6,
 };
 
-static const u16 *textbook_positions(unsigned int key)
+/* Returns how many of the key's two bits were clear. */
+static int textbook_add(__le64 *bits, unsigned int key)
 {
-	static u16 positions[2];
+	return bg_bits_set(bits, key % 5) +
+	       bg_bits_set(bits, (2 * key + 3) % 5);
+}
 
-	positions[0] = key % 5;
-	positions[1] = (2 * key + 3) % 5;
-	return positions;
+static bool textbook_test(const __le64 *bits, unsigned int key)
+{
+	return bg_bits_at(bits, key % 5) & bg_bits_at(bits, (2 * key + 3) % 5) &
+	       1;
 }
 
 static void the_textbook_filter(void **state)
@@ -34,15 +38,15 @@ static void the_textbook_filter(void **state)
 	u16 bit;
 
 	(void)state;
-	assert_int_equal(bg_bits_set(&bits, textbook_positions(9), 2), 2);
-	assert_int_equal(bg_bits_set(&bits, textbook_positions(11), 2), 1);
+	assert_int_equal(textbook_add(&bits, 9), 2);
+	assert_int_equal(textbook_add(&bits, 11), 1);
 	for (bit = 0; bit < 5; bit++)
-		assert_int_equal(bg_bits_test(&bits, &bit, 1), expected[bit]);
-	assert_true(bg_bits_test(&bits, textbook_positions(9), 2));
-	assert_true(bg_bits_test(&bits, textbook_positions(11), 2));
-	assert_false(bg_bits_test(&bits, textbook_positions(15), 2));
+		assert_int_equal(bg_bits_at(&bits, bit) & 1, expected[bit]);
+	assert_true(textbook_test(&bits, 9));
+	assert_true(textbook_test(&bits, 11));
+	assert_false(textbook_test(&bits, 15));
 	/* Never added: a false "maybe". */
-	assert_true(bg_bits_test(&bits, textbook_positions(16), 2));
+	assert_true(textbook_test(&bits, 16));
 }
 
 static u64 hash_user(const struct bg_bloom *bloom, unsigned int number)
@@ -200,7 +204,7 @@ static void a_sieve_turns_most_strangers_away(void **state)
 		passed += bg_sieve_test(&sieve, bg_hash_mix(KEYS + i));
 	}
 	assert_in_range(passed, 1, KEYS / 40);
-	bg_sieve_destroy(&sieve);
+	free(sieve.words);
 }
 
 int main(void)
