@@ -178,6 +178,27 @@ static void a_list_answers_before_a_ban(void **state)
 		     BLOOMGATE_ORIGIN_BAN);
 }
 
+/* The kernel reuses one buffer for the matches of a batch. */
+static void a_match_never_shows_the_one_before(void **state)
+{
+	const struct bloomgate_key keys[] = {
+		key_of("alice"), key_of("bob"), key_of("alice"), { 0 }
+	};
+	struct bloomgate_match matches[ARRAY_SIZE(keys)];
+	int32_t results[ARRAY_SIZE(keys)];
+	struct bloomgate_request request =
+		request_for("", "", keys, results, ARRAY_SIZE(keys));
+
+	add("", "me", "alice", 1000);
+	memset(matches, 0xff, sizeof(matches));
+	request.matches = (uintptr_t)matches;
+	assert_ok(device_call(BLOOMGATE_IOC_QUERY, &request));
+	assert_string_equal(matches[2].source, "me");
+	assert_int_equal(results[3], -EINVAL);
+	assert_true(all_zero(&matches[1], sizeof(*matches)));
+	assert_true(all_zero(&matches[3], sizeof(*matches)));
+}
+
 static void sets_answer_in_order_of_action(void **state)
 {
 	struct client *client = *state;
@@ -410,6 +431,7 @@ int main(void)
 		CASE(a_second_add_sets_the_duration_anew),
 		CASE(bans_and_pauses_end_on_time),
 		CASE(a_list_answers_before_a_ban),
+		CASE(a_match_never_shows_the_one_before),
 		CASE(sets_answer_in_order_of_action),
 		CASE(allowing_the_way_out_is_no_verdict),
 		CASE(enforced_queries_skip_idle_sets),

@@ -46,6 +46,22 @@ static void a_set_takes_a_gigabyte(void **state)
 	assert_true(stats_of(*state, "set0").memory >= BLOOMGATE_MAX_SET_BYTES);
 }
 
+static int declare_ranges(struct client *client, uint32_t count)
+{
+	assert_ok(begin(client));
+	return step(client, DEFINE, ADDRESSES("block", DROP), TWO_LISTS,
+		    U32(IPV4_COUNT, count));
+}
+
+static void a_snapshot_may_declare_a_gigabyte(void **state)
+{
+	const uint32_t most =
+		BLOOMGATE_MAX_SET_BYTES / sizeof(struct bloomgate_range4);
+
+	assert_int_equal(declare_ranges(*state, most + 1), -E2BIG);
+	assert_ok(declare_ranges(*state, most));
+}
+
 static void overload(void)
 {
 	struct client *client = client_open();
@@ -147,6 +163,7 @@ int main(void)
 		CASE(bans_beyond_memory_are_refused),
 		CASE(retired_tables_do_not_pile_up),
 		CASE(a_set_takes_a_gigabyte),
+		CASE(a_snapshot_may_declare_a_gigabyte),
 		CASE(a_set_holds_four_million_bans),
 	};
 

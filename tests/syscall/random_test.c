@@ -330,14 +330,39 @@ static void play_damaged_ioctl(struct player *player)
 	require(device_call(command, request) <= 0);
 }
 
+/* These change nothing, whichever set the damage makes them name. */
+static void play_damaged_read(struct player *player)
+{
+	static const uint8_t commands[] = { BLOOMGATE_CMD_GET_ENTRIES,
+					    BLOOMGATE_CMD_GET_BANS,
+					    BLOOMGATE_CMD_GET_BITS };
+	const uint8_t command = commands[pick(player, 3)];
+	const uint8_t key[17] = { 1 + pick(player, 3), 192, 0, 2 };
+	const size_t headers = NLMSG_LENGTH(GENL_HDRLEN);
+	struct client *client = player->client;
+	int result;
+
+	client_compose(client, command,
+		       command == BLOOMGATE_CMD_GET_BITS ? 0 : NLM_F_DUMP,
+		       ATTRS(SET(player->set)));
+	if (command != BLOOMGATE_CMD_GET_ENTRIES)
+		client_append(client, BYTES(KEY, key, 1 + 4 * pick(player, 5)));
+	damage(player, client->request.bytes + headers,
+	       client->request.header.nlmsg_len - headers);
+	result = client_exchange(client);
+	require(!result || result == -EINVAL || result == -ERANGE ||
+		result == -ENOENT);
+}
+
 static const struct move {
 	void (*play)(struct player *player);
 	unsigned int percent;
 } moves[] = {
-	{ play_query, 34 },	    { play_add, 18 },
+	{ play_query, 31 },	    { play_add, 18 },
 	{ play_remove, 24 },	    { play_flush, 4 },
 	{ play_dump, 2 },	    { play_reload, 2 },
 	{ play_damaged_reload, 4 }, { play_damaged_ioctl, 12 },
+	{ play_damaged_read, 3 },
 };
 
 static void play(unsigned int thread)
