@@ -271,6 +271,16 @@ static void a_pause_stops_enforcement_alone(void **state)
 	assert_int_equal(enforced("192.0.2.1"), BLOOMGATE_LISTED);
 }
 
+static void the_module_can_start_paused(void **state)
+{
+	module_unload();
+	module_load_with("paused=1");
+	add("", "me", "192.0.2.1", 0);
+	assert_int_equal(device_info().flags, BLOOMGATE_INFO_PAUSED);
+	assert_int_equal(device_info().pause_seconds, 0);
+	assert_true(arrives("192.0.2.1"));
+}
+
 static void a_spared_user_escapes_lists_but_not_bans(void **state)
 {
 	struct bloomgate_spare spare = { .uid = getuid() + 1, .seconds = 1000 };
@@ -436,6 +446,7 @@ int main(void)
 		CASE(allowing_the_way_out_is_no_verdict),
 		CASE(enforced_queries_skip_idle_sets),
 		CASE(a_pause_stops_enforcement_alone),
+		CASE(the_module_can_start_paused),
 		CASE(a_spared_user_escapes_lists_but_not_bans),
 		CASE(spared_flows_do_not_push_each_other_out),
 		CASE(counters_equal_the_packets_sent),

@@ -20,16 +20,21 @@ void give_up(const char *file, int line, const char *condition)
 	_exit(1);
 }
 
-void module_load(void)
+void module_load_with(const char *parameters)
 {
 	const char *path = getenv("MODULE");
 	int fd;
 
 	require(getenv("IN_VM") && path);
 	fd = open(path, O_RDONLY);
-	require(!syscall(SYS_finit_module, fd, "", 0));
+	require(!syscall(SYS_finit_module, fd, parameters, 0));
 	close(fd);
 	device_open();
+}
+
+void module_load(void)
+{
+	module_load_with("");
 }
 
 void module_unload(void)

@@ -29,6 +29,7 @@ _Noreturn void give_up(const char *file, int line, const char *condition);
 int case_setup(void **state);
 int case_teardown(void **state);
 
+void module_load_with(const char *parameters);
 void module_load(void);
 void module_unload(void);
 

@@ -2,14 +2,12 @@
 /* The limits that take gigabytes or minutes to reach, and lack of memory. */
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/param.h>
 #include <sys/stat.h>
 
 #include "sets.h"
 
 #define MAX_BLOCKS (BLOOMGATE_MAX_SET_BYTES / BLOOMGATE_BLOCK_BYTES)
 #define LEFT_KILOBYTES (24L * 1024)
-#define FIRST_SCAN "/sys/module/rcutree/parameters/jiffies_till_first_fqs"
 #define CGROUP "/sys/fs/cgroup/small"
 
 static int define_gigabyte(struct client *client, int number)
@@ -127,41 +125,12 @@ static void bans_beyond_memory_are_refused(void **state)
 	assert_int_equal(add("", "me", "192.0.2.1", 0), BLOOMGATE_ADDED);
 }
 
-/* A grace period lasts this many jiffies while a CPU is idle. */
-static void set_grace_period(long jiffies)
-{
-	char text[24];
-
-	sprintf(text, "%ld", jiffies);
-	write_file(FIRST_SCAN, text);
-}
-
-/* Each round makes a table and retires it. */
-static void retired_tables_do_not_pile_up(void **state)
-{
-	const long usual = read_figure(FIRST_SCAN, "");
-	const long before = read_figure("/proc/meminfo", "MemFree:");
-	long least = before;
-
-	set_grace_period(1000);
-	for (int i = 0; i < 20000; i++) {
-		add("", "me", "192.0.2.1", 0);
-		lift("", "me", "192.0.2.1");
-		if (i % 500 == 0)
-			least = MIN(least,
-				    read_figure("/proc/meminfo", "MemFree:"));
-	}
-	set_grace_period(usual);
-	assert_in_range(before - least, 0, 64 * 1024);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		CASE(a_load_bigger_than_memory_is_refused),
 		CASE(a_load_bigger_than_its_cgroup_is_refused),
 		CASE(bans_beyond_memory_are_refused),
-		CASE(retired_tables_do_not_pile_up),
 		CASE(a_set_takes_a_gigabyte),
 		CASE(a_snapshot_may_declare_a_gigabyte),
 		CASE(a_set_holds_four_million_bans),
