@@ -146,14 +146,14 @@ test_an_account_that_is_made_later_leaves_a_downloaded_set() {
 	start_bad_server
 	configure_bloom 1k 'action = drop'
 	sed -i "s|from = a|from = $BAD/a|" bloomgate.conf
-	printf '%s\n' newcomer mallory | respond a 200
+	printf '%s\n' newcomer stranger | respond a 200
 	start_daemon
 	expect 0 bloomgate update
 	assert_verdicts maybe --set taken newcomer
 	echo newcomer:x:30000:30000::/:/bin/sh >>/etc/passwd
 	defer sed -i /^newcomer:/d /etc/passwd
 	expect 0 bloomgate reload
-	wait_for verdicts_are "absent maybe" --set taken newcomer mallory
+	wait_for verdicts_are "absent maybe" --set taken newcomer stranger
 }
 
 # configure_noisy ACTION
