@@ -218,11 +218,19 @@ static int send_step(struct player *player, bool damaged, uint8_t command,
 static int send_names(struct player *player, const char *set,
 		      struct contents *contents, bool damaged)
 {
+	const uint32_t *count = &contents->counts[BLOOMGATE_KEY_NAME];
+	int error;
+
 	pick_contents(player, contents, BLOOMGATE_KEY_NAME);
-	return send_step(player, damaged, BLOOMGATE_CMD_DEFINE, ATTRS(NAMES(set, DROP), TWO_LISTS, U32(NAME_COUNT, contents->counts[BLOOMGATE_KEY_NAME]), U32(NAME_BYTES, contents->name_bytes))) ?:
-		       send_step(player, damaged, BLOOMGATE_CMD_CHUNK,
-				 ATTRS(SET(set), BYTES(NAMES, contents->names,
-						       contents->name_bytes)));
+	error = send_step(player, damaged, BLOOMGATE_CMD_DEFINE,
+			  ATTRS(NAMES(set, DROP), TWO_LISTS,
+				U32(NAME_COUNT, *count),
+				U32(NAME_BYTES, contents->name_bytes)));
+	if (error)
+		return error;
+	return send_step(player, damaged, BLOOMGATE_CMD_CHUNK,
+			 ATTRS(SET(set), BYTES(NAMES, contents->names,
+					       contents->name_bytes)));
 }
 
 static int send_ranges(struct player *player, const char *set,
@@ -230,15 +238,46 @@ static int send_ranges(struct player *player, const char *set,
 {
 	const uint32_t *four = &contents->counts[BLOOMGATE_KEY_IPV4];
 	const uint32_t *six = &contents->counts[BLOOMGATE_KEY_IPV6];
+	int error;
 
 	pick_contents(player, contents, BLOOMGATE_KEY_IPV4);
 	pick_contents(player, contents, BLOOMGATE_KEY_IPV6);
-	return send_step(player, damaged, BLOOMGATE_CMD_DEFINE, ATTRS(ADDRESSES(set, DROP), TWO_LISTS, U32(IPV4_COUNT, *four), U32(IPV6_COUNT, *six))) ?:
-		       send_step(player, damaged, BLOOMGATE_CMD_CHUNK, ATTRS(SET(set), BYTES(IPV4, contents->ipv4, *four * sizeof(*contents->ipv4)))) ?:
-		       send_step(player, damaged, BLOOMGATE_CMD_CHUNK,
-				 ATTRS(SET(set),
-				       BYTES(IPV6, contents->ipv6,
-					     *six * sizeof(*contents->ipv6))));
+	error = send_step(player, damaged, BLOOMGATE_CMD_DEFINE,
+			  ATTRS(ADDRESSES(set, DROP), TWO_LISTS,
+				U32(IPV4_COUNT, *four), U32(IPV6_COUNT, *six)));
+	if (!error)
+		error = send_step(
+			player, damaged, BLOOMGATE_CMD_CHUNK,
+			ATTRS(SET(set),
+			      BYTES(IPV4, contents->ipv4,
+				    *four * sizeof(*contents->ipv4))));
+	if (!error)
+		error = send_step(player, damaged, BLOOMGATE_CMD_CHUNK,
+				  ATTRS(SET(set),
+					BYTES(IPV6, contents->ipv6,
+					      *six * sizeof(*contents->ipv6))));
+	return error;
+}
+
+/* Often of the shape that it had, so that it keeps its bits. */
+static int send_damaged_bloom(struct player *player, struct contents *contents)
+{
+	const uint8_t bits[2 * BLOOMGATE_BLOCK_BYTES] = { 1, 2, 3 };
+	int error;
+
+	pick_contents(player, contents, BLOOMGATE_KEY_NAME);
+	error = send_step(player, true, BLOOMGATE_CMD_DEFINE,
+			  ATTRS(NAMES("scratch", DROP), SHAPE(200)));
+	if (!error)
+		error = send_step(player, true, BLOOMGATE_CMD_CHUNK,
+				  ATTRS(SET("scratch"),
+					BYTES(NAMES, contents->names,
+					      contents->name_bytes)));
+	if (!error)
+		error = send_step(player, true, BLOOMGATE_CMD_CHUNK,
+				  ATTRS(SET("scratch"), OBJECT(BITS, bits),
+					U32(OFFSET, pick(player, 4))));
+	return error;
 }
 
 static int send_contents(struct player *player, const char *set,
@@ -295,7 +334,9 @@ static void play_damaged_reload(struct player *player)
 	if (!try_to_begin(player))
 		return;
 	require(!keep_sets(client, NULL));
-	if (send_contents(player, "scratch", &contents, true))
+	if (pick(player, 3) ?
+		    send_contents(player, "scratch", &contents, true) :
+		    send_damaged_bloom(player, &contents))
 		step(client, ABORT);
 	else if (!step(client, COMMIT, FLAG(FORCE)))
 		counted(dump(client, GET_ENTRIES, SET("scratch")));
@@ -330,6 +371,34 @@ static void play_damaged_ioctl(struct player *player)
 	require(device_call(command, request) <= 0);
 }
 
+/* No query here asks what is enforced, so a pause changes no answer. */
+static void play_damaged_control(struct player *player)
+{
+	struct bloomgate_flush flush = { .set = "scratch", .owner = "nobody" };
+	struct bloomgate_spare spare = { .seconds = 1 };
+	struct bloomgate_pause pause = { 0 };
+	int result;
+
+	damage(player, &spare, sizeof(spare));
+	damage(player, &pause, sizeof(pause));
+	damage(player, flush.owner, sizeof(flush.owner));
+	switch (pick(player, 4)) {
+	case 0:
+		result = device_call(BLOOMGATE_IOC_FLUSH, &flush);
+		break;
+	case 1:
+		result = device_call(BLOOMGATE_IOC_SPARE, &spare);
+		break;
+	case 2:
+		result = device_call(BLOOMGATE_IOC_PAUSE, &pause);
+		break;
+	default:
+		result = device_call(BLOOMGATE_IOC_RESUME, &pause);
+	}
+	require(result >= 0 || result == -EINVAL || result == -ERANGE ||
+		result == -ENOENT || result == -EOPNOTSUPP);
+}
+
 /* These change nothing, whichever set the damage makes them name. */
 static void play_damaged_read(struct player *player)
 {
@@ -358,11 +427,11 @@ static const struct move {
 	void (*play)(struct player *player);
 	unsigned int percent;
 } moves[] = {
-	{ play_query, 31 },	    { play_add, 18 },
+	{ play_query, 29 },	    { play_add, 18 },
 	{ play_remove, 24 },	    { play_flush, 4 },
 	{ play_dump, 2 },	    { play_reload, 2 },
 	{ play_damaged_reload, 4 }, { play_damaged_ioctl, 12 },
-	{ play_damaged_read, 3 },
+	{ play_damaged_read, 3 },   { play_damaged_control, 2 },
 };
 
 static void play(unsigned int thread)
