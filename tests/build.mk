@@ -40,7 +40,7 @@ ifeq ($(words $(filter guest-suites-%,$(MAKECMDGOALS))),2)
 LEFT_OUT_ON_6.1 := $(addprefix tests/system/,pam-% path-lists.sh \
 	service-crashes.sh service-downloads.sh crowdsec-%)
 LEFT_OUT_ON_6.12 := $(addprefix tests/system/,bloom-% cli-% library-% \
-	$(patsubst %,service-%.sh,bans blooms lists process))
+	$(patsubst %,service-%.sh,bans blooms lists logins process))
 endif
 
 # $(call in_vm,KERNEL) COMMAND...

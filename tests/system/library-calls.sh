@@ -53,9 +53,10 @@ test_the_example_serves_a_member_of_the_group() {
 }
 
 test_secure_boot_is_named_as_a_cause() {
-	echo Y >enforced
-	mount --bind enforced /sys/module/module/parameters/sig_enforce
-	defer umount /sys/module/module/parameters/sig_enforce
+	mkdir -p modules/module/parameters
+	echo Y >modules/module/parameters/sig_enforce
+	mount --bind modules /sys/module
+	defer umount /sys/module
 	expect 2 signup "$GROUP" carol
 	assert_contains "$err" 'mokutil --import'
 }
