@@ -14,80 +14,29 @@ struct answers {
 	bool any_listed;
 };
 
-static int query_device(const struct batch *batch, int device,
-			const struct protocol_message *answer, size_t index)
-{
-	const struct bloomgate_key key = batch_key(batch, index);
-	const struct device_batch one = {
-		.set = batch->call->options[OPTION_SET],
-		.count = 1,
-		.keys = &key,
-		.results = (int32_t *)answer->payload + index,
-		.matches = batch_matches(batch, answer) + index,
-	};
-
-	return device_query(device, &one);
-}
-
-/* One key a call, which is all that members of the group may ask. */
-static struct protocol_message ask_device(const struct batch *batch, int device)
+/* Members of the group have the device alone, and one key a call. */
+static struct protocol_message ask_device(const struct batch *batch)
 {
 	const size_t count = batch_count(batch);
 	const struct protocol_message answer = {
 		.payload = must_have(calloc(count, BATCH_MATCH_SIZE))
 	};
+	const int device = must(device_open(NULL));
 
-	for (size_t i = 0; i < count; i++)
-		must(query_device(batch, device, &answer, i));
+	for (size_t i = 0; i < count; i++) {
+		const struct bloomgate_key key = batch_key(batch, i);
+		const struct device_batch one = {
+			.set = batch->call->options[OPTION_SET],
+			.count = 1,
+			.keys = &key,
+			.results = (int32_t *)answer.payload + i,
+			.matches = batch_matches(batch, &answer) + i,
+		};
+
+		must(device_query(device, &one));
+	}
 	close(device);
 	return answer;
-}
-
-/* The module hides lists and owners from root in another namespace. */
-static bool names_sources(const struct batch *batch,
-			  const struct protocol_message *answer)
-{
-	const int32_t *verdicts = answer->payload;
-
-	for (size_t i = 0; i < batch_count(batch); i++)
-		if (verdicts[i] && !batch_matches(batch, answer)[i].origin)
-			return false;
-	return true;
-}
-
-/* For a few keys, the daemon's turn takes longer than all the rest. */
-static bool ask_directly(const struct batch *batch,
-			 struct protocol_message *answer)
-{
-	const struct invocation *call = batch->call;
-	struct bloomgate_info info;
-	int device;
-
-	if (call->options[OPTION_SET] || call->options[OPTION_SOCKET] ||
-	    call->file_count)
-		return false;
-	device = device_open(&info);
-	if (device < 0)
-		return false;
-	*answer = ask_device(batch, device);
-
-	/* A new module waits for the daemon to fill it. */
-	if (info.generation > 1 && names_sources(batch, answer))
-		return true;
-	protocol_release(answer);
-	return false;
-}
-
-static struct protocol_message ask(const struct batch *batch)
-{
-	struct protocol_message answer;
-
-	if (ask_directly(batch, &answer))
-		return answer;
-	if (client_is_barred(batch->call))
-		return ask_device(batch, must(device_open(NULL)));
-	return batch_exchange(batch, client_request(batch->call, "query"),
-			      BATCH_MATCH_SIZE);
 }
 
 static json_t *describe(const struct bloomgate_key *key, int verdict,
@@ -125,7 +74,12 @@ static void print_answer(const struct batch *batch, size_t index, int verdict,
 
 static void submit_query(struct batch *batch)
 {
-	struct protocol_message answer = ask(batch);
+	struct protocol_message answer =
+		client_is_barred(batch->call) ?
+			ask_device(batch) :
+			batch_exchange(batch,
+				       client_request(batch->call, "query"),
+				       BATCH_MATCH_SIZE);
 	const int32_t *verdicts = answer.payload;
 
 	for (size_t i = 0; i < batch_count(batch); i++)

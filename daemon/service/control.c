@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "service/control.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/queue.h>
 #include <sys/socket.h>
@@ -17,6 +18,8 @@
 /* With no place free, a client that has kept us waiting this long loses its. */
 #define STALL_MSECS 1000
 #define RECHECK_MSECS 100
+/* One takes a client, and the other spares it the wait for a new thread. */
+#define SPARE_THREADS 2
 
 struct connection {
 	LIST_ENTRY(connection) link;
@@ -31,6 +34,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t vacated = PTHREAD_COND_INITIALIZER;
 static LIST_HEAD(, connection) connections;
 static unsigned int count;
+static atomic_uint accepting = 1; /* threads that have no client */
 
 int control_open(const char *path, struct failure *failure)
 {
@@ -75,13 +79,12 @@ static void drop(struct connection *connection)
 	count--;
 	fclose(connection->stream);
 	free(connection);
-	pthread_cond_signal(&vacated);
+	pthread_cond_broadcast(&vacated);
 }
 
-static void *serve(void *context)
+static void serve(struct connection *connection)
 {
 	const struct timeval silence = { .tv_sec = SILENCE_SECONDS };
-	struct connection *connection = context;
 	struct client *client = &connection->client;
 
 	setsockopt(client->fd, SOL_SOCKET, SO_RCVTIMEO, &silence,
@@ -94,7 +97,6 @@ static void *serve(void *context)
 		client_fail(client);
 	}
 	drop(connection);
-	return NULL;
 }
 
 static void await_room(void)
@@ -102,7 +104,7 @@ static void await_room(void)
 	struct connection *connection;
 	LOCKED(&lock);
 
-	while (count == MOST_CLIENTS) {
+	while (count >= MOST_CLIENTS) {
 		LIST_FOREACH(connection, &connections, link) {
 			int64_t since = connection->client.awaited_since;
 
@@ -113,16 +115,22 @@ static void await_room(void)
 	}
 }
 
-static int admit(int fd)
+static struct connection *admit(void)
 {
-	struct connection *connection = calloc(1, sizeof(*connection));
+	struct connection *connection;
+	int fd;
 
+	await_room();
+	fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+	if (fd < 0)
+		return NULL;
+	connection = calloc(1, sizeof(*connection));
 	if (connection)
 		connection->stream = fdopen(fd, "r");
 	if (!connection || !connection->stream) {
 		free(connection);
 		close(fd);
-		return -ENOMEM;
+		return NULL;
 	}
 	connection->client.fd = fd;
 	connection->client.awaited_since = task_now();
@@ -130,21 +138,31 @@ static int admit(int fd)
 	LIST_INSERT_HEAD(&connections, connection, link);
 	count++;
 	pthread_mutex_unlock(&lock);
-	if (!task_start(serve, connection))
-		return 0;
-	drop(connection);
-	return -EAGAIN;
+	return connection;
 }
 
+/* Counts this thread as accepting again, unless enough others are. */
+static bool rejoin(void)
+{
+	unsigned int seen = accepting;
+
+	while (seen < SPARE_THREADS)
+		if (atomic_compare_exchange_weak(&accepting, &seen, seen + 1))
+			return true;
+	return false;
+}
+
+/* The thread that accepts a client serves it, once another is accepting. */
 void *control_serve(void *unused)
 {
-	for (;;) {
-		int fd;
+	do {
+		struct connection *connection;
 
-		await_room();
-		fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
-		if (fd < 0 || admit(fd))
+		while (!(connection = admit()))
 			task_sleep(RECHECK_MSECS);
-	}
+		if (!--accepting && rejoin() && task_start(control_serve, NULL))
+			accepting--;
+		serve(connection);
+	} while (rejoin());
 	return unused;
 }

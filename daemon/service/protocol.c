@@ -5,17 +5,24 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <sys/param.h>
+#include <sys/uio.h>
 
-static int write_all(int fd, const char *data, size_t size)
+/* One write as a rule, so that the other side wakes once. */
+static int write_all(int fd, struct iovec parts[2])
 {
-	while (size) {
-		ssize_t written = write(fd, data, size);
+	while (parts[0].iov_len || parts[1].iov_len) {
+		ssize_t written = writev(fd, parts, 2);
 
 		if (written < 0)
 			return -errno;
-		data += written;
-		size -= written;
+		for (struct iovec *part = parts; written; part++) {
+			size_t taken = MIN((size_t)written, part->iov_len);
+
+			part->iov_base += taken;
+			part->iov_len -= taken;
+			written -= (ssize_t)taken;
+		}
 	}
 	return 0;
 }
@@ -35,9 +42,10 @@ int protocol_send(int fd, json_t *head, const void *payload, size_t size)
 		return -ENOMEM;
 	length = strlen(line);
 	line[length] = '\n';
-	err = write_all(fd, line, length + 1);
+	err = write_all(fd, (struct iovec[]){ { line, length + 1 },
+					      { (void *)payload, size } });
 	free(line);
-	return err ?: write_all(fd, payload, size);
+	return err;
 }
 
 struct line {

@@ -218,11 +218,8 @@ test_each_obstacle_gets_its_sentence() {
 	assert_equal "$(cut -f 2 <<<"$out")" listed
 	expect 2 as_nobody 4242 pause
 	assert_contains "$err" 'needs root'
-	expect 0 bloomgate query 198.51.100.7
-	assert_equal "$(unshare -n bloomgate query 198.51.100.7)" "$out"
 	stop_daemon
-	expect 0 bloomgate query 198.51.100.7
-	expect 2 bloomgate query --set block 192.0.2.1
+	expect 2 bloomgate query 192.0.2.1
 	assert_contains "$err" 'systemctl start bloomgate'
 	unload_module
 	expect 2 bloomgate status
