@@ -174,6 +174,7 @@ test_two_keys_with_a_sign_between_them_are_rejected() {
 	rejects 'a,10.0.0.1\nb,192.0.2.1 -> 192.0.2.9' 10.0.0.1 '2: two keys or a range?'
 	refuses '192.0.2.1:80 -> 192.0.2.9:22' 'a range'
 	gives '192.0.2.1 -> a scanner' 192.0.2.1
+	gives '192.0.2.0/24 (192.0.2.0 - 192.0.2.255)' 192.0.2.0/24
 }
 
 test_a_log_is_no_list() {
@@ -195,6 +196,10 @@ test_a_log_is_no_list() {
 	gives '2026-01-05 10:00:00 192.0.2.1 port scan\n2026-01-05 10:00:01 10.0.0.1 spam' '10.0.0.1 192.0.2.1'
 	gives '2026-01-05 10:00:00 UTC,Some Big Company,192.0.2.1' 192.0.2.1
 	gives '192.0.2.1 10:00:00 port scan' 192.0.2.1
+	gives '192.0.2.1 2026-01-05 10:00 GET /wp-login.php' 192.0.2.1
+	gives 'IP,Categories,Comment\n192.0.2.1,21,"at 10:00:00 GET /a"\n10.0.0.1,21,"at 10:00:00 GET /b"' '10.0.0.1 192.0.2.1'
+	gives '1,192.0.2.1,added 10:00 by the night shift' 192.0.2.1
+	gives 'root,added 10:00 by the night shift\nbob,added 10:01 by the day shift' 'bob root' --names
 }
 
 test_an_error_message_is_no_name() {
@@ -205,6 +210,8 @@ test_an_error_message_is_no_name() {
 	done
 	refuses '[{"message": "Slow down"}]' 'JSON that holds none' --names
 	gives '"forbidden"' forbidden --names
+	gives maintenance maintenance --names
+	gives 'error\nguest user' 'error guest user' --names
 	gives 'error\nroot' 'error root' --names
 	gives 'John Smith\nJane Doe # not here' 'jane doe john smith' --names
 	gives 'Failed logins\nusername,count\nroot,3' root --names

@@ -217,6 +217,25 @@ test_a_record_that_is_marked_as_allowed_is_not_blocked() {
 	gives '192.0.2.1 # ok' 192.0.2.1
 }
 
+test_an_everyday_word_is_no_verdict() {
+	local row
+
+	for row in 'IP good bot gone bad' 'IP Trusted Hosting LLC' 'IP allowed relay of spam' \
+		'IP; allow again in May' 'IP;good riddance' 'IP,US,OK,Tulsa' 'IP|safe|443|80|FGRSV' \
+		'ip,state\nIP,OK' 'ip,spf,dkim\nIP,pass,fail' \
+		'src_ip,username,password\nIP,trusted,allow' '[{"ip":"IP","geo":{"region":"OK"}}]' \
+		'{"relays":[{"nickname":"trusted","or_addresses":["IP:443"]}]}'; do
+		gives "${row/IP/192.0.2.1}" 192.0.2.1
+	done
+	gives '2026-01-05 192.0.2.1 not allowed to relay\n2026-01-06 10.0.0.1 spam' '10.0.0.1 192.0.2.1'
+	gives 'username,password\nroot,accept\nadmin,trusted' 'admin root' --names
+	for row in IP,2026-01-05,OK IP,trusted,office; do
+		rejects "192.0.2.1,2026-01-05,bad\n${row/IP/10.0.0.1}" 192.0.2.1 '2: marked as allowed'
+	done
+	rejects 'ip,cc,status\n192.0.2.1,DE,listed\n10.0.0.1,DE,OK' 192.0.2.1 '3: marked as allowed'
+	rejects 'gate DROP 192.0.2.1\ngate ACCEPT 10.0.0.1' 192.0.2.1 '2: marked as allowed'
+}
+
 test_a_json_label_or_url_is_no_entry() {
 	for field in '"comment":"10.0.0.1"' '"name":"10.0.0.1"' '"reportUrl":"http://10.0.0.1/a"'; do
 		gives "[{\"ip\":\"192.0.2.1\",$field}]" 192.0.2.1

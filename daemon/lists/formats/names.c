@@ -257,7 +257,7 @@ static void read_table(struct scan *scan, const struct names_table *table)
 			scan_reject(scan, "no name in this row", line);
 		else if (table->separator != ' ' &&
 			 row_is_opposed(scan, &table->header, &row,
-					table->column))
+					table->separator, table->column))
 			scan_reject(scan, verdict_cause(scan), line);
 		else
 			add_cell(scan, name, line);

@@ -35,13 +35,14 @@ static bool is_key_next(struct text rest)
 	return !key_take(&rest, &key, &range);
 }
 
-/* As in "A -> B", which could also be a source and its victim. */
+/* As in "A -> B", which could also be a source and its victim. Not "A (B)". */
 static bool is_joined_to_key(struct text rest)
 {
 	struct text after = rest;
 	const struct text joint = take_token(&after);
 
-	if (text_is_empty(joint) || is_digit(*joint.start) || is_key_next(rest))
+	if (text_is_empty(joint) || is_digit(*joint.start) ||
+	    strchr("([", *joint.start) || is_key_next(rest))
 		return false;
 	if (text_is_one_of(joint, WORDS("through", "thru", "until", "till",
 					"bis", "and", "or")))
@@ -57,22 +58,32 @@ static bool is_joined_to_key(struct text rest)
 	return false;
 }
 
+static bool is_cell_next(struct text rest)
+{
+	return !text_starts(rest, " ") || text_starts(text_trim(rest), "|");
+}
+
 /* By its first word. Among friends, "block of the office" is only a label. */
 static bool is_opposed(const struct scan *scan, struct text label)
 {
+	enum standing standing = STANDS_ALONE;
 	struct text word;
 
 	label = text_trim(label);
 	text_take(&label, "-");
 	word = take_token(&label);
-	return verdict_opposes(scan, 0, NO_TEXT, word) &&
-	       (!scan->request->allowing || text_is_empty(take_token(&label)));
+	if (!text_is_empty(label))
+		standing = is_cell_next(label) ? STANDS_IN_CELL :
+						 STANDS_IN_PHRASE;
+	return (standing != STANDS_IN_PHRASE || !scan->request->allowing) &&
+	       verdict_opposes(scan, 0, NO_TEXT, word, standing);
 }
 
 /* In "192.0.2.1;allow", the semicolon is a spreadsheet's. */
 static bool is_cell(struct text key, struct text comment)
 {
-	return comment.start == key.end && text_starts(comment, ";");
+	return comment.start == key.end && text_starts(comment, ";") &&
+	       !text_starts(comment, "; ");
 }
 
 /* In a row of keys, the bad ones are reported and the good ones count. */

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Logs and error messages, which would pass for tables and for names. */
+#include <ctype.h>
+
 #include "lists/formats/format.h"
 #include "lists/formats/key.h"
 #include "lists/formats/row.h"
@@ -25,13 +27,14 @@ static bool is_timestamp(struct text word)
 	return false;
 }
 
-static bool has_request(struct text line)
+/* A server quotes it, if the line starts with the client. A label does not. */
+static bool has_request(struct text line, bool must_be_quoted)
 {
 	while (!text_is_empty(line)) {
 		struct text word = text_take_word(&line);
 
-		text_take(&word, "\"");
-		if (text_is_one_of(word, WORDS("GET", "POST", "HEAD")) &&
+		if ((text_take(&word, "\"") || !must_be_quoted) &&
+		    text_is_one_of(word, WORDS("GET", "POST", "HEAD")) &&
 		    (text_starts(line, " /") || text_starts(line, " http")))
 			return true;
 	}
@@ -56,12 +59,16 @@ static bool starts_with_words(struct text line)
 static bool is_log_line(struct text line)
 {
 	const bool labelled = starts_with_key(line);
+	struct text before = { line.start, line.start };
 
 	cut_comment(&line);
-	while (!text_is_empty(line))
+	while (!text_is_empty(line)) {
+		before.end = line.start;
 		if (is_timestamp(text_take_word(&line)))
-			return has_request(line) ||
-			       (!labelled && starts_with_words(line));
+			return !has_cells(before) &&
+			       (has_request(line, labelled) ||
+				(!labelled && starts_with_words(line)));
+	}
 	return false;
 }
 
@@ -105,13 +112,22 @@ static bool tells_of_failure(struct text line)
 	return false;
 }
 
+/* Such as the account "maintenance". */
+static bool is_lone_name(struct text line)
+{
+	return count_words(line) == 1 && islower((unsigned char)*line.start) &&
+	       is_letter(line.end[-1]) &&
+	       !text_is_one_of(line, WORDS("forbidden", "unauthorized",
+					   "unauthorised"));
+}
+
 static bool is_error_message(const struct sample *sample)
 {
 	struct text top = sample->lines[0], remark;
 
 	text_split(top, " #", &top, &remark);
 	if (sample->count > MESSAGE_LINES || has_cells(top) ||
-	    text_starts(top, "\""))
+	    text_starts(top, "\"") || is_lone_name(text_trim(top)))
 		return false;
 	for (size_t i = 1; i < sample->count; i++)
 		if (!is_phrase(text_trim(sample->lines[i])))

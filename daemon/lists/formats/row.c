@@ -243,14 +243,29 @@ bool header_picks(struct scan *scan, const struct header *header,
 	return scan_picks(scan, met);
 }
 
-bool row_is_opposed(const struct scan *scan, const struct header *header,
-		    const struct row *row, int key_column)
+static enum standing standing_in(const struct row *row, char separator)
 {
+	int words = 0;
+
+	for (int i = 0; i < row->count; i++)
+		words += !text_is_empty(row->cells[i]) &&
+			 is_letter(*row->cells[i].start) &&
+			 !text_find(row->cells[i], ':');
+	if (words < 2)
+		return STANDS_ALONE;
+	return separator == ' ' ? STANDS_IN_PHRASE : STANDS_IN_CELL;
+}
+
+bool row_is_opposed(const struct scan *scan, const struct header *header,
+		    const struct row *row, char separator, int key_column)
+{
+	const enum standing standing = standing_in(row, separator);
+
 	for (int i = 0; i < row->count; i++)
 		if (i != key_column &&
 		    verdict_opposes(scan, header->conditions[i],
-				    row_cell(&header->titles, i),
-				    row->cells[i]))
+				    row_cell(&header->titles, i), row->cells[i],
+				    standing))
 			return true;
 	return false;
 }

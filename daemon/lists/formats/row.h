@@ -52,6 +52,6 @@ bool header_picks(struct scan *scan, const struct header *header,
 
 /* Whether verdict_opposes() any cell but that in @key_column. */
 bool row_is_opposed(const struct scan *scan, const struct header *header,
-		    const struct row *row, int key_column);
+		    const struct row *row, char separator, int key_column);
 
 #endif

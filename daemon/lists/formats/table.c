@@ -195,7 +195,8 @@ static void read_row(struct scan *scan, const struct layout *layout,
 	if (!header_picks(scan, &layout->header, row))
 		return;
 
-	if (row_is_opposed(scan, &layout->header, row, NO_COLUMN)) {
+	if (row_is_opposed(scan, &layout->header, row, layout->separator,
+			   NO_COLUMN)) {
 		scan_reject(scan, verdict_cause(scan), line);
 	} else if (record.entries && !record.broken) {
 		if (!layout->chosen) {

@@ -103,6 +103,22 @@ bool is_label_title(struct text title)
 	       !is_address_header(title);
 }
 
+bool is_verdict_title(struct text title)
+{
+	return has_word(title,
+			WORDS("action", "verdict", "decision", "disposition",
+			      "policy", "rule", "status", "result", "rating",
+			      "reputation", "class", "classification",
+			      "category", "type", "label", "list"));
+}
+
+bool is_free_word_title(struct text title)
+{
+	return is_login_title(title) ||
+	       has_word(title, WORDS("password", "passwd", "pass", "nickname",
+				     "nick", "host", "hostname", "contact"));
+}
+
 bool is_login_title(struct text title)
 {
 	return has_word(title, WORDS("username", "login", "user", "account",

@@ -13,6 +13,8 @@ bool is_party_title(struct text title); /* such as "src": no end of a range */
 bool is_exception_title(struct text title);
 bool is_extent_title(struct text title); /* a prefix length or a netmask */
 bool is_label_title(struct text title); /* such as "comment" or "url" */
+bool is_verdict_title(struct text title); /* such as "action" or "status" */
+bool is_free_word_title(struct text title); /* a stranger chose its values */
 
 /* Whether a line is nothing but titles, one of them for addresses. */
 bool is_address_header(struct text line);

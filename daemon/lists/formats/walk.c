@@ -216,7 +216,7 @@ static void read_value(struct json_walk *walk, struct text value,
 		return;
 	if ((record->in_record || record->is_label) &&
 	    verdict_opposes(walk->scan, naming, name_text(&record->field),
-			    value))
+			    value, STANDS_ALONE))
 		name_set(&record->opposed, value);
 	walk->saw_as_number |= text_is(name_text(&record->field), "asn");
 	if (walk->scan->request->find && !text_is_empty(value))
