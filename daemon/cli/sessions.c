@@ -5,10 +5,10 @@
  * Where even that is gone, the SSH server above them all holds the socket.
  */
 #include <dirent.h>
+#include <limits.h>
 #include <netdb.h>
 #include <stdlib.h>
 #include <sys/pidfd.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/client.h"
@@ -20,7 +20,6 @@
 struct process {
 	pid_t pid;
 	pid_t parent;
-	uid_t owner;
 	char name[17];
 };
 
@@ -32,14 +31,28 @@ static FILE *open_proc(pid_t pid, const char *file)
 	return fopen(path, "re");
 }
 
+/* The real one, which a setuid program keeps. */
+static uid_t read_owner(pid_t pid)
+{
+	FILE *file = open_proc(pid, "status");
+	uid_t owner = NOBODY;
+	char line[128];
+
+	if (!file)
+		return NOBODY;
+	while (owner == NOBODY && fgets(line, sizeof(line), file))
+		if (!strncmp(line, "Uid:", strlen("Uid:")))
+			owner = strtoul(line + strlen("Uid:"), NULL, 10);
+	fclose(file);
+	return owner;
+}
+
 /* The line is "PID (NAME) STATE PARENT ...", and NAME may hold anything. */
 static bool read_process(pid_t pid, struct process *process)
 {
 	FILE *file = open_proc(pid, "stat");
 	char line[128] = "";
 	const char *name, *end;
-	struct stat status;
-	char path[32];
 
 	if (!file)
 		return false;
@@ -47,16 +60,24 @@ static bool read_process(pid_t pid, struct process *process)
 	fclose(file);
 	name = strchr(line, '(');
 	end = strrchr(line, ')');
-	/* Unlike its files, the directory never passes to root. */
-	snprintf(path, sizeof(path), "/proc/%d", pid);
-	if (!name || !end || strlen(end) <= strlen(") S ") ||
-	    stat(path, &status))
+	if (!name || !end || strlen(end) <= strlen(") S "))
 		return false;
-	process->owner = status.st_uid;
 	process->pid = pid;
 	process->parent = (pid_t)strtol(end + strlen(") S "), NULL, 10);
 	snprintf(process->name, sizeof(process->name), "%.*s",
 		 (int)(end - name - 1), name + 1);
+	return true;
+}
+
+/* Anybody can start a setuid program under another name, through a link. */
+static bool name_after_program(struct process *process)
+{
+	char link[32], path[PATH_MAX] = "";
+
+	snprintf(link, sizeof(link), "/proc/%d/exe", process->pid);
+	if (readlink(link, path, sizeof(path) - 1) < 0)
+		return false;
+	snprintf(process->name, sizeof(process->name), "%.16s", basename(path));
 	return true;
 }
 
@@ -165,10 +186,17 @@ static uid_t search_ancestors(json_t *sessions, pid_t pid)
 		     is_named(&process, "dropbear")))
 			search_server(sessions, pid);
 		if (owner == NOBODY && is_multiplexer(&process))
-			owner = process.owner;
+			owner = read_owner(pid);
 		pid = process.parent;
 	}
 	return owner;
+}
+
+static bool is_run_by(const struct process *process, uid_t owner)
+{
+	const uid_t real = read_owner(process->pid);
+
+	return !real || real == owner;
 }
 
 /*
@@ -191,8 +219,8 @@ static uid_t search_clients(json_t *sessions,
 
 		if (!read_process((pid_t)strtol(entry->d_name, NULL, 10),
 				  &process) ||
-		    !is_client(&process) ||
-		    (process.owner && process.owner != owner))
+		    !name_after_program(&process) || !is_client(&process) ||
+		    !is_run_by(&process, owner))
 			continue;
 		above = search_ancestors(sessions, process.pid);
 		if (found == NOBODY)

@@ -114,7 +114,7 @@ test_the_callers_login_is_found() {
 	assert_contains "$err" --force
 	# In a client that attached later.
 	ln -s /bin/bash tmux
-	ln -s /bin/sleep 'tmux: client'
+	cp /bin/sleep 'tmux: client'
 	env "$login" './tmux: client' 300 &
 	defer kill $!
 	wait_for grep -q tmux /proc/$!/comm
@@ -122,7 +122,7 @@ test_the_callers_login_is_found() {
 	expect 2 ./tmux -c 'bloomgate reload; exit $?'
 	assert_contains "$err" --force
 	# In the systemctl that waits for ExecReload.
-	ln -s /bin/sleep systemctl
+	cp /bin/sleep systemctl
 	env "$login" ./systemctl 300 &
 	defer kill $!
 	wait_for grep -q systemctl /proc/$!/comm
@@ -134,6 +134,16 @@ test_the_callers_login_is_found() {
 	defer kill $!
 	wait_for grep -q tmux /proc/$!/comm
 	expect 0 ./tmux -c 'bloomgate add 203.0.113.8; exit $?'
+	# Nor in a setuid one, nor in another program under a client's name.
+	env "${login/113.5/113.9}" setpriv --ruid 65534 './tmux: client' 300 &
+	defer kill $!
+	wait_for grep -q tmux /proc/$!/comm
+	expect 0 ./tmux -c 'bloomgate add 203.0.113.9; exit $?'
+	ln -s /bin/sleep screen
+	env "${login/113.5/113.10}" ./screen 300 &
+	defer kill $!
+	wait_for grep -q screen /proc/$!/comm
+	expect 0 ./tmux -c 'bloomgate add 203.0.113.10; exit $?'
 	expect 0 env "$login" bloomgate add --force 203.0.113.5
 }
 
