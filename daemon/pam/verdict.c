@@ -30,7 +30,10 @@ static const char *file_problem(int error)
 				   strerrordesc_np(-error);
 }
 
-/* Only the file knows which sources spare accounts. If it lags, the name stays denied. */
+/*
+ * Only the file knows which sources spare accounts, and what else holds the
+ * name. Unless it names the kernel's source, the name stays denied.
+ */
 static bool spares_accounts(const struct login *login,
 			    const struct spelling *name,
 			    const struct bloomgate_match *match)
