@@ -154,6 +154,7 @@ static int query(const struct batch *batch, const struct bg_ruleset *ruleset,
 						   ruleset->by_precedence;
 	const struct bg_set *const *end =
 		next + (named ? 1 : ruleset->end - ruleset->sets);
+	u32 flags = batch->request->flags;
 	int verdict = BLOOMGATE_ABSENT;
 	struct bg_hit hit;
 
@@ -161,10 +162,12 @@ static int query(const struct batch *batch, const struct bg_ruleset *ruleset,
 		const struct bg_set *set = *next;
 
 		if (!bg_set_takes(set, key) ||
-		    (batch->request->flags & BLOOMGATE_F_ENFORCED &&
-		     !bg_ruleset_enforces(set)))
+		    (flags & BLOOMGATE_F_BANS && set->bloom) ||
+		    (flags & BLOOMGATE_F_ENFORCED && !bg_ruleset_enforces(set)))
 			continue;
-		if (bg_set_lookup(set, key, &hit)) {
+		if (flags & BLOOMGATE_F_BANS ?
+			    bg_set_search(set, key, BG_MAYBE_BANNED, &hit) :
+			    bg_set_lookup(set, key, &hit)) {
 			if (batch->request->matches)
 				describe(match, set, &hit, batch->admin);
 			if (set->action == BLOOMGATE_ACTION_ALLOW)
@@ -287,7 +290,8 @@ static int run_handful(struct batch *batch)
 static int check_request(enum bg_verb verb,
 			 const struct bloomgate_request *request, bool admin)
 {
-	u32 known_flags = verb == BG_QUERY ? BLOOMGATE_F_ENFORCED : 0;
+	u32 known_flags =
+		verb == BG_QUERY ? BLOOMGATE_F_ENFORCED | BLOOMGATE_F_BANS : 0;
 
 	if (request->flags & ~known_flags ||
 	    (verb == BG_QUERY ? request->owner[0] : request->matches) ||

@@ -122,6 +122,8 @@ struct bloomgate_match {
 
 /* QUERY: ask only sets that drop what they hold or allow it, unless paused. */
 #define BLOOMGATE_F_ENFORCED (1U << 0)
+/* QUERY: ask only bans, which a list that holds the same key would hide. */
+#define BLOOMGATE_F_BANS (1U << 1)
 
 /**
  * struct bloomgate_request - one key or a batch, for ADD, REMOVE and QUERY

@@ -16,6 +16,9 @@
 #define DENIED_FILE "denied-names"
 #define DENIED_PATH "/var/lib/bloomgate/" DENIED_FILE
 
+/* The one owner whose bans may spare accounts, as a download does. */
+#define CROWDSEC_OWNER "crowdsec"
+
 enum denied_effect {
 	DENIED_DENIES,
 	DENIED_ALLOWS,

@@ -13,15 +13,15 @@
 #include "pam/login.h"
 
 static int ask_kernel(const struct login *login, const struct spelling *name,
-		      struct bloomgate_match *match)
+		      uint32_t flags, struct bloomgate_match *match)
 {
 	const struct bloomgate_key key =
 		device_name_key(name->text, name->length);
 
 	if (login->device < 0)
 		return login->device;
-	return device_query_one(login->device, NULL, BLOOMGATE_F_ENFORCED, &key,
-				match);
+	return device_query_one(login->device, NULL,
+				BLOOMGATE_F_ENFORCED | flags, &key, match);
 }
 
 static const char *file_problem(int error)
@@ -46,17 +46,32 @@ static bool spares_accounts(const struct login *login,
 	       !strcmp(filed.source, match->source);
 }
 
+/* The file may lag behind a ban, and for good while the daemon is stopped. */
+static bool is_banned(const struct login *login, const struct spelling *name,
+		      struct bloomgate_match *match)
+{
+	struct bloomgate_match ban;
+
+	if (ask_kernel(login, name, BLOOMGATE_F_BANS, &ban) !=
+		    BLOOMGATE_LISTED ||
+	    !strcmp(ban.source, CROWDSEC_OWNER))
+		return false;
+	*match = ban;
+	return true;
+}
+
 /* Returns a verdict, or a failure that it has logged. */
 static int ask(const struct login *login, const struct spelling *name,
 	       struct bloomgate_match *match)
 {
-	const int kernel = ask_kernel(login, name, match);
+	const int kernel = ask_kernel(login, name, 0, match);
 	/* Until its first reload, a module knows nothing of the lists. */
 	const bool unloaded = kernel == BLOOMGATE_ABSENT &&
 			      login->info.generation == 1;
 	int file;
 
-	if (kernel == BLOOMGATE_LISTED && spares_accounts(login, name, match))
+	if (kernel == BLOOMGATE_LISTED && spares_accounts(login, name, match) &&
+	    !is_banned(login, name, match))
 		return DENIED_UNLESS_ACCOUNT;
 	if (kernel >= 0 && !unloaded)
 		return kernel;

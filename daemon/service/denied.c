@@ -7,7 +7,6 @@
 #include "keys/keys.h"
 #include "lib/denied.h"
 #include "service/kernel.h"
-#include "service/mirror.h"
 #include "service/problems.h"
 #include "service/record.h"
 #include "service/state.h"
@@ -73,7 +72,7 @@ static int add_ban(const struct netlink_ban *ban, void *context)
 	if (!handle) {
 		handle = json_integer(
 			add_source(writing, ban->owner,
-				   !strcmp(ban->owner, MIRROR_OWNER) &&
+				   !strcmp(ban->owner, CROWDSEC_OWNER) &&
 					   !writing->config->crowdsec.local));
 		if (json_object_set_new(writing->owners, ban->owner, handle))
 			return -ENOMEM;

@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+#include "lib/denied.h"
 #include "service/bans.h"
 #include "service/reload.h"
 #include "service/task.h"
@@ -175,7 +176,7 @@ static int compare_with(const struct netlink_ban *ban, void *context)
 	struct mirror *mirror = context;
 	struct ban *wanted = NULL;
 
-	if (strcmp(ban->owner, MIRROR_OWNER))
+	if (strcmp(ban->owner, CROWDSEC_OWNER))
 		return 0;
 	mirror->in_kernel++;
 	if (mirror->wanted.size)
@@ -195,7 +196,7 @@ static int change(const struct ban *bans, size_t count)
 {
 	struct bloomgate_key *keys = calloc(count, sizeof(*keys));
 	int32_t *results = calloc(count, sizeof(*results));
-	const struct device_batch batch = { .owner = MIRROR_OWNER,
+	const struct device_batch batch = { .owner = CROWDSEC_OWNER,
 					    .count = count,
 					    .keys = keys,
 					    .results = results };

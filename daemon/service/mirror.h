@@ -7,8 +7,6 @@
 #include "service/log.h"
 #include "service/state.h"
 
-#define MIRROR_OWNER "crowdsec"
-
 /**
  * struct mirror_job - one run
  * @wary: do not lift more than half of a hundred bans or more

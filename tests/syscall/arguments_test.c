@@ -180,7 +180,7 @@ static void unknown_flags_are_refused(void **state)
 		struct bloomgate_request argument = { 0 };
 
 		if (*command == BLOOMGATE_IOC_INFO ||
-		    (*command == BLOOMGATE_IOC_QUERY && !bit))
+		    (*command == BLOOMGATE_IOC_QUERY && bit < 2))
 			continue;
 		if (_IOC_SIZE(*command) == sizeof(argument))
 			argument = valid_request(*command);

@@ -170,12 +170,20 @@ static void bans_and_pauses_end_on_time(void **state)
 
 static void a_list_answers_before_a_ban(void **state)
 {
+	struct bloomgate_match match;
+
 	add("", "me", "192.0.2.0/24", 0);
 	assert_ok(load_spaced(*state, IP(192, 0, 2, 0), 2, 2));
 	assert_match("192.0.2.2", BLOOMGATE_LISTED, "block", "second",
 		     BLOOMGATE_ORIGIN_LIST);
 	assert_match("192.0.2.1", BLOOMGATE_LISTED, "block", "me",
 		     BLOOMGATE_ORIGIN_BAN);
+	assert_int_equal(query_match("", "192.0.2.2", BLOOMGATE_F_BANS, &match),
+			 BLOOMGATE_LISTED);
+	assert_string_equal(match.source, "me");
+	flush("", "");
+	assert_int_equal(query_match("", "192.0.2.2", BLOOMGATE_F_BANS, &match),
+			 BLOOMGATE_ABSENT);
 }
 
 /* The kernel reuses one buffer for the matches of a batch. */

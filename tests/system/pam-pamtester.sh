@@ -156,7 +156,7 @@ test_a_download_denies_no_account_of_a_directory() {
 	export LD_LIBRARY_PATH=$BUILD/tests/system
 	sed -i 's/^passwd:.*/& alias/' /etc/nsswitch.conf
 	defer sed -i 's/ alias$//' /etc/nsswitch.conf
-	printf '%s\n' ldap-{ann,kept,banned} guess >feed
+	printf '%s\n' ldap-{ann,kept,banned,late} guess >feed
 	echo ldap-kept >>denied.txt
 	busybox httpd -f -p 127.0.0.1:8080 &
 	defer end_process $!
@@ -165,7 +165,7 @@ test_a_download_denies_no_account_of_a_directory() {
 	expect 0 bloomgate reload
 	wait_for bloomgate query --names ldap-ann
 	expect 0 bloomgate add --names ldap-banned
-	assert_passes ldap-ann
+	assert_passes ldap-ann ldap-late
 	assert_denied guess ldap-kept ldap-banned
 
 	sed -i '1a local = yes' bloomgate.conf
@@ -174,6 +174,8 @@ test_a_download_denies_no_account_of_a_directory() {
 	sed -i 2d bloomgate.conf
 	expect 0 bloomgate reload
 	stop_daemon
+	echo ldap-late | "$BUILD"/tests/system/service_device add users names
+	assert_denied ldap-late
 	unload_module
 	assert_passes ldap-ann
 	assert_denied guess ldap-kept ldap-banned
